@@ -1,0 +1,1 @@
+"""Read, derive and check mathematics; write it as LaTeX and as code."""

@@ -1,0 +1,1 @@
+"""Verify derivations, export LaTeX and generate fast numeric functions."""

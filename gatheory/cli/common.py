@@ -1,0 +1,62 @@
+"""What the commands share: options, the console, progress and output files."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.progress import Progress
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write this file instead of printing.")
+]
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[FILE | ID]...",
+        help="Files (.deriv or .tex) or built-in IDs such as konfrst:4. Default: both papers.",
+        show_default=False,
+    ),
+]
+
+
+def console() -> "Console":
+    """Standard output. Markup is off, so that users' text stays text."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else 120
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
+def progress() -> "Progress":
+    """A progress bar on standard error, shown only when nothing is piped."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not (sys.stdout.isatty() and sys.stderr.isatty()),
+    )
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def emit(text: str, output: Path | None) -> None:
+    """Print the text, or write it to the output file."""
+    from gatheory.files import write_whole
+
+    if output is None:
+        sys.stdout.write(text)
+    else:
+        write_whole(output, text)

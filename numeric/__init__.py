@@ -1,0 +1,1 @@
+"""The theory as fast numeric functions."""

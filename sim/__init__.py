@@ -1,0 +1,1 @@
+"""A small, very fast genetic algorithm."""
