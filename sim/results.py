@@ -1,0 +1,94 @@
+"""What a simulation measured."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gatheory.sim.settings import Settings
+
+Reals = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    """A mean over runs, with its 95% confidence interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+def margin(values: Reals) -> Reals:
+    """Half the width of Student's 95% interval for the mean over runs (the first axis)."""
+    from scipy.special import stdtrit
+
+    runs = len(values)
+    if runs == 1:
+        return np.full(values.shape[1:], np.inf)
+    return np.asarray(stdtrit(runs - 1, 0.975) * values.std(axis=0, ddof=1) / math.sqrt(runs))
+
+
+def estimate(values: Reals, most: float = math.inf) -> Estimate:
+    mean, half = float(values.mean()), float(margin(values))
+    return Estimate(mean, max(mean - half, 0.0), min(mean + half, most))
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """Histories have a row per run and a column per generation, from 0.
+
+    A run that ended early keeps its last values. Fitness is true fitness, without the noise.
+    """
+
+    settings: Settings
+    seed: int
+    proportion: Reals = field(repr=False)
+    mean_fitness: Reals = field(repr=False)
+    fitness_variance: Reals = field(repr=False)
+    best_fitness: Reals = field(repr=False)
+    last_generation: NDArray[np.int64] = field(repr=False)
+    fixed: NDArray[np.bool_] = field(repr=False)
+
+    @property
+    def runs(self) -> int:
+        return len(self.proportion)
+
+    @property
+    def time_to_target(self) -> Reals:
+        """By run, the first generation at or above the target proportion; inf if there is none."""
+        reached = self.proportion >= self.settings.target
+        return np.where(reached.any(axis=1), reached.argmax(axis=1), np.inf)
+
+    @property
+    def time_to_fixation(self) -> Reals:
+        """By run, the generation from which all individuals are alike; inf if there is none."""
+        return np.where(self.fixed, self.last_generation, np.inf)
+
+    @property
+    def converged(self) -> NDArray[np.bool_]:
+        """By run, whether it reached the target."""
+        return np.isfinite(self.time_to_target)
+
+    @property
+    def convergence_time(self) -> Estimate:
+        """Generations to the target. If any run missed it, this is only a lower bound."""
+        return self._waiting_time(self.time_to_target, self.settings.limit)
+
+    @property
+    def fixation_time(self) -> Estimate:
+        """Generations to fixation. If any run ended sooner, this is only a lower bound."""
+        return self._waiting_time(self.time_to_fixation, self.last_generation)
+
+    @property
+    def final_quality(self) -> Estimate:
+        """The proportion of right bits (for traps, of right blocks) when the runs ended."""
+        return estimate(self.proportion[:, -1], most=1.0)
+
+    @staticmethod
+    def _waiting_time(times: Reals, watched: int | NDArray[np.int64]) -> Estimate:
+        # Dropping the runs that never got there would flatter the mean. They count for as long
+        # as they were watched, and leave the interval without an upper end.
+        bound = estimate(np.minimum(times, watched))
+        return bound if np.isfinite(times).all() else bound._replace(high=math.inf)
