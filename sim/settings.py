@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 import numpy as np
 
@@ -17,7 +17,7 @@ def whole(name: str, value: object, least: int, most: float = LARGEST) -> int:
     """The value as an int. A float such as 1e5 will do."""
     if isinstance(value, Real) and not isinstance(value, bool):
         exact = isinstance(value, Integral) or float(value).is_integer()
-        if exact and least <= (number := int(math.trunc(value))) <= most:
+        if exact and least <= (number := int(cast(int, value))) <= most:
             return number
     span = f"from {least} to {most:,}" if most < math.inf else f"of at least {least}"
     raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
