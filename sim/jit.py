@@ -19,7 +19,7 @@ _SOURCES = ("jit.py", "draws.py", "selection.py", "kernel.py")
 
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled functions call."""
-    inner = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+    inner = numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
     return cast(Function, inner(function))
 
 
