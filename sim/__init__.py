@@ -3,5 +3,6 @@
 from gatheory.sim.results import Estimate, Simulation
 from gatheory.sim.runner import simulate
 from gatheory.sim.settings import Settings
+from gatheory.sim.sweeps import sweep
 
-__all__ = ["Estimate", "Settings", "Simulation", "simulate"]
+__all__ = ["Estimate", "Settings", "Simulation", "simulate", "sweep"]

@@ -19,7 +19,7 @@ Reals = NDArray[float64]
 
 STEP = uint64(0x9E3779B97F4A7C15)
 ALL_BITS = uint64(2**64 - 1)
-SPARSE = 1 / 64  # below this rate it is quicker to jump from one flipped bit to the next
+SPARSE = 1 / 16  # below this rate it is quicker to jump from one flipped bit to the next
 
 # Taylor coefficients, highest first, enough for 1e-10. The C library's functions are not
 # vectorised, and differ in the last bit from one machine to the next.
@@ -83,12 +83,19 @@ def fill_normal(out: Reals, sd: float, stream: Words) -> None:
     start = reserve(stream, half)
     for i in range(half):
         bits = word(start, i)
-        radius = sd * math.sqrt(-2 * log(uniform(bits | uint64(0xFFFFFF))))
+        radius = sd * math.sqrt(-2 * log(uniform(bits | uint64(2**25 - 1))))
         angle = int32(bits << uint64(8)) * (math.pi / 2**32)  # within a right angle of zero
         if bits & uint64(1 << 24):
             radius = -radius
         first[i] = radius * polynomial(COSINE, angle * angle)
         second[i] = radius * angle * polynomial(SINE, angle * angle)
+
+
+@compiled
+def fill_places(out: Places, bound: int, stream: Words) -> None:
+    start = reserve(stream, out.size)
+    for i in range(out.size):
+        out[i] = below(word(start, i), bound)
 
 
 @compiled
@@ -125,7 +132,7 @@ def flip_bits(row: Words, rate: float, spare: Words, stream: Words) -> None:
         for i in range(row.size):
             row[i] ^= spare[i]
         return
-    # The gaps between flips are geometric. This series is -1/log(1 - rate), exact for tiny rates.
+    # The gaps between flips are geometric. This is -1/log(1 - rate), even for tiny rates.
     ratio = rate / (2 - rate)
     mean_gap = 1 / (2 * ratio * polynomial(ATANH, ratio * ratio))
     size, place = 64 * row.size, -1

@@ -1,4 +1,4 @@
-"""How the kernel is compiled and cached, and the three instructions that Numba does not offer."""
+"""How the kernel is compiled and cached, and three instructions that Numba does not offer."""
 
 import zlib
 from collections.abc import Callable
@@ -12,9 +12,9 @@ from numba.extending import intrinsic
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath, so every CPU rounds alike. Without the runtime (`_nrt`) nothing can allocate, and
-# passing an array costs no atomic reference count, which would dominate in small populations.
+# arrays carry no reference counts. Those, and calls, would dominate in small populations.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
-_SOURCES = ("jit.py", "draws.py", "selection.py", "kernel.py")
+_SOURCES = ("jit.py", "draws.py", "workspace.py", "selection.py", "kernel.py")
 
 
 def compiled(function: Function) -> Function:
@@ -48,6 +48,17 @@ def _is_set(_: Any, flag: Any) -> Any:
     return types.uint8(flag), load
 
 
+def _choose(_: Any, condition: Any, yes: Any, no: Any) -> Any:
+    def select(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return yes(types.boolean, yes, yes), select
+
+
+# `yes if condition else no` with no jump: who wins a tournament cannot be predicted.
+choose: Callable[[Any, Any, Any], Any] = intrinsic(_choose)
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 # Reads flag[0] afresh each time: the compiler may hoist a plain read out of its loop.
 is_set: Callable[[Any], int] = intrinsic(_is_set)

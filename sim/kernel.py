@@ -6,8 +6,6 @@ chosen, each row breeds by itself, in cache and in place. Rows of one band share
 which keeps blocks whole, and the AND of those rows marks the blocks that are right.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
@@ -25,69 +23,7 @@ from gatheory.sim.draws import (
 )
 from gatheory.sim.jit import compiled, entry_point, is_set, popcount
 from gatheory.sim.selection import select, succeeds
-
-Counts = NDArray[np.int64]
-
-
-class Rules(NamedTuple):
-    """The settings, as the kernel needs them."""
-
-    blocks: int
-    block_size: int
-    population: int
-    tournament: int
-    replacement: bool
-    winners: int
-    win_probability: float
-    sampled_noise_sd: float
-    crossovers: int
-    crossover_rate: float
-    swap_rate: float
-    mutation_rate: float
-    initial_proportion: float
-    limit: int
-    stop_proportion: float
-
-
-class Workspace(NamedTuple):
-    """One thread's memory. The kernel allocates nothing."""
-
-    genes: Words
-    ones: Counts  # by individual: bits set,
-    right: Counts  # blocks with every bit set,
-    score: Reals  # and fitness with noise
-    noise: Reals
-    pool: Places  # the winners of the tournaments
-    deck: Places
-    entrants: Places
-    mates: Places  # by crossover: who takes each place; place i pairs with i + population // 2
-    crossing: Words  # by crossover and pair: all ones if the pair crosses
-    masks: Words  # by crossover and pair: the blocks of this band that swap
-    spare: Words
-    whole: Words
-    stream: Words
-    cancelled: NDArray[np.uint8]
-
-
-def workspace_layout(rules: Rules) -> dict[str, tuple[tuple[int, ...], type]]:
-    """The shape and type of each array that a thread keeps to itself."""
-    size, passes = rules.population, max(rules.crossovers, 1)
-    return {
-        "genes": ((-(-rules.blocks // 64), rules.block_size, size), uint64),
-        "ones": ((size,), np.int64),
-        "right": ((size,), np.int64),
-        "score": ((size,), np.float64),
-        "noise": ((size + size % 2,), np.float64),
-        "pool": ((size + -size % rules.winners,), np.uint32),
-        "deck": ((size,), np.uint32),
-        "entrants": ((rules.tournament,), np.uint32),
-        "mates": ((passes, size), np.uint32),
-        "crossing": ((passes, size // 2), uint64),
-        "masks": ((passes, size // 2), uint64),
-        "spare": ((size,), uint64),
-        "whole": ((size,), uint64),
-        "stream": ((1,), uint64),
-    }
+from gatheory.sim.workspace import Counts, Rules, Workspace
 
 
 @entry_point
@@ -113,9 +49,9 @@ def evolve(
             proportion, _, variance, _ = record = evaluate(rules, space)
             for i in range(4):
                 history[generation, run, i] = record[i]
-            last[run] = generation
-            fixed[run] = variance == 0 and rules.mutation_rate == 0 and all_alike(space.genes)
-            if fixed[run] or proportion >= rules.stop_proportion:
+            is_fixed = variance == 0 and rules.mutation_rate == 0 and all_alike(space.genes)
+            if is_fixed or proportion >= rules.stop_proportion or generation == rules.limit:
+                last[run], fixed[run] = generation, is_fixed
                 break
 
 

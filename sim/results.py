@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,13 @@ from numpy.typing import NDArray
 from gatheory.sim.settings import Settings
 
 Reals = NDArray[np.float64]
+
+ESTIMATES = ("convergence_time", "fixation_time", "final_quality", "final_best_fitness")
+SUMMARY = (
+    "converged_runs",
+    "fixed_runs",
+    *(name + end for name in ESTIMATES for end in ("", "_low", "_high")),
+)
 
 
 class Estimate(NamedTuple):
@@ -55,7 +63,7 @@ class Simulation:
     def runs(self) -> int:
         return len(self.proportion)
 
-    @property
+    @cached_property
     def time_to_target(self) -> Reals:
         """By run, the first generation at or above the target proportion; inf if there is none."""
         reached = self.proportion >= self.settings.target
@@ -85,6 +93,17 @@ class Simulation:
     def final_quality(self) -> Estimate:
         """The proportion of right bits (for traps, of right blocks) when the runs ended."""
         return estimate(self.proportion[:, -1], most=1.0)
+
+    @property
+    def final_best_fitness(self) -> Estimate:
+        """The fitness of the best individual when the runs ended."""
+        return estimate(self.best_fitness[:, -1], most=float(self.settings.length))
+
+    def summary(self) -> dict[str, float]:
+        """The counts and estimates as one flat row."""
+        values = [int(self.converged.sum()), int(self.fixed.sum())]
+        estimates = [value for name in ESTIMATES for value in getattr(self, name)]
+        return dict(zip(SUMMARY, values + estimates, strict=True))
 
     @staticmethod
     def _waiting_time(times: Reals, watched: int | NDArray[np.int64]) -> Estimate:

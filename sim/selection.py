@@ -1,20 +1,25 @@
 """Tournaments. Entrants arrive in random order, so letting order settle a tie is fair."""
 
-from typing import TYPE_CHECKING
-
-from numpy import uint64
-
-from gatheory.sim.draws import Places, Reals, Words, below, reserve, shuffle, uniform, word
-from gatheory.sim.jit import compiled, is_set
-
-if TYPE_CHECKING:
-    from gatheory.sim.kernel import Rules, Workspace
+from gatheory.sim.draws import (
+    Places,
+    Reals,
+    Words,
+    below,
+    fill_places,
+    reserve,
+    shuffle,
+    uniform,
+    word,
+)
+from gatheory.sim.jit import choose, compiled, is_set
+from gatheory.sim.workspace import Rules, Workspace
 
 
 @compiled
-def select(rules: "Rules", space: "Workspace") -> None:
+def select(rules: Rules, space: Workspace) -> None:
     """Fill the mating pool, in random order, with the winners of tournaments on score."""
-    if rules.replacement and rules.winners == 1 and rules.win_probability == 1:
+    knockout = rules.winners == 1 and (rules.win_probability == 1 or rules.tournament == 2)
+    if knockout and rules.replacement:
         hold_side_by_side(rules, space)
     else:
         hold_one_by_one(rules, space)
@@ -22,27 +27,24 @@ def select(rules: "Rules", space: "Workspace") -> None:
 
 
 @compiled
-def hold_side_by_side(rules: "Rules", space: "Workspace") -> None:
+def hold_side_by_side(rules: Rules, space: Workspace) -> None:
     """The usual tournaments are independent, so all of them play each round together."""
-    pool, score = space.pool, space.score
-    for round_ in range(rules.tournament // 2):
+    pool, rivals, score = space.pool, space.deck, space.score
+    fill_places(pool, pool.size, space.stream)
+    for _ in range(rules.tournament - 1):
         if is_set(space.cancelled):
             return
+        fill_places(rivals, pool.size, space.stream)
         start = reserve(space.stream, pool.size)
         for i in range(pool.size):
-            bits = word(start, i)
-            a, b = below(bits, pool.size), below(bits >> uint64(32), pool.size)
-            best = b if score[b] > score[a] else a
-            pool[i] = best if round_ == 0 or score[best] > score[pool[i]] else pool[i]
-    if rules.tournament % 2:
-        start = reserve(space.stream, pool.size)
-        for i in range(pool.size):
-            a = below(word(start, i), pool.size)
-            pool[i] = a if rules.tournament == 1 or score[a] > score[pool[i]] else pool[i]
+            wins = score[rivals[i]] > score[pool[i]]
+            if rules.win_probability < 1:
+                wins ^= uniform(word(start, i)) > rules.win_probability
+            pool[i] = choose(wins, rivals[i], pool[i])
 
 
 @compiled
-def hold_one_by_one(rules: "Rules", space: "Workspace") -> None:
+def hold_one_by_one(rules: Rules, space: Workspace) -> None:
     """Any tournament. Without replacement, entrants are dealt from a deck of everyone."""
     entrants, deck, score, stream = space.entrants, space.deck, space.score, space.stream
     size, dealt = rules.population, 0
@@ -72,7 +74,7 @@ def hold_one_by_one(rules: "Rules", space: "Workspace") -> None:
         if rank == 0:
             best = entrants[0]
             for rival in entrants[1:]:
-                best = rival if score[rival] > score[best] else best
+                best = choose(score[rival] > score[best], rival, best)
             space.pool[filled] = best
         else:
             partition(entrants, score, rank)

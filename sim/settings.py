@@ -2,31 +2,31 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral, Real
-from typing import Literal, cast, get_args
+from numbers import Real
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 Stop = Literal["generations", "target", "fixation"]
 
-# Fitnesses and places in the population are 32-bit numbers in the kernel.
-LARGEST = 100_000_000
 
-
-def whole(name: str, value: object, least: int, most: float = LARGEST) -> int:
+def whole(name: str, value: Any, least: int, most: float = 10**15) -> int:
     """The value as an int. A float such as 1e5 will do."""
-    if isinstance(value, Real) and not isinstance(value, bool):
-        exact = isinstance(value, Integral) or float(value).is_integer()
-        if exact and least <= (number := int(cast(int, value))) <= most:
-            return number
-    span = f"from {least} to {most:,}" if most < math.inf else f"of at least {least}"
-    raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
+    if not (_is_number(value) and least <= value < math.inf and value % 1 == 0):
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+    if value > most:
+        raise ValueError(f"{name} must be at most {most:,}, not {value!r}")
+    return int(value)
 
 
-def real(name: str, value: object, most: float = 1) -> float:
-    if isinstance(value, Real) and not value < 0 and value <= most:
-        return float(value)
-    raise ValueError(f"{name} must be a number from 0 to {most:g}, not {value!r}")
+def real(name: str, value: Any, most: float = 1) -> float:
+    if not (_is_number(value) and 0 <= value <= most):
+        raise ValueError(f"{name} must be a number from 0 to {most:g}, not {value!r}")
+    return abs(float(value))  # -0.0 is 0.0
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Real) and not isinstance(value, bool)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,16 +54,17 @@ class Settings:
     def __post_init__(self) -> None:
         # Plain ints and floats give the kernel one signature, and stored results one spelling.
         given = vars(self)
-        for name in ("length", "population", "tournament", "winners", "samples", "block_size"):
+        for name in ("length", "population", "tournament", "winners", "samples"):
             given[name] = whole(name, given[name], 1)
-        given["crossovers"] = whole("crossovers", self.crossovers, 0, 10_000)
+        given["block_size"] = whole("block_size", self.block_size, 1, 10_000)
+        given["crossovers"] = whole("crossovers", self.crossovers, 0, 1000)
         if self.generations is not None:
             given["generations"] = whole("generations", self.generations, 0)
         for name in ("win_probability", "crossover_rate", "swap_rate", "mutation_rate"):
             given[name] = real(name, given[name])
         given["initial_proportion"] = real("initial_proportion", self.initial_proportion)
         given["target"] = real("target", self.target)
-        given["noise_sd"] = real("noise_sd", self.noise_sd, 1e100)
+        given["noise_sd"] = real("noise_sd", self.noise_sd, 1e30)
         if not isinstance(given["replacement"], bool | np.bool_):
             raise ValueError(f"replacement must be True or False, not {self.replacement!r}")
         given["replacement"] = bool(self.replacement)
