@@ -1,0 +1,1 @@
+"""The papers, reproduced: one page, with its figures and tables as files."""
