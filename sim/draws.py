@@ -11,7 +11,7 @@ from typing import Any
 from numpy import float64, int32, int64, uint32, uint64
 from numpy.typing import NDArray
 
-from gatheory.sim.jit import compiled
+from gatheory.sim.jit import compiled, popcount
 
 Words = NDArray[uint64]
 Places = NDArray[uint32]
@@ -110,18 +110,16 @@ def shuffle(items: Places, stream: Words) -> None:
 def fill_bits(out: Words, rate: float, stream: Words) -> None:
     """Set each bit with this probability, by one AND or OR per binary digit of it."""
     digits = int64(rate * 2.0**40 + 0.5)
-    out[:] = ALL_BITS if digits >> 40 else uint64(0)
-    started = False
-    for place in range(40):
-        if digits >> place & 1:
-            started = True
-            start = reserve(stream, out.size)
-            for i in range(out.size):
-                out[i] |= word(start, i)
-        elif started:
-            start = reserve(stream, out.size)
-            for i in range(out.size):
-                out[i] &= word(start, i)
+    if digits == 0 or digits == 1 << 40:
+        out[:] = ALL_BITS if digits else uint64(0)
+        return
+    start = reserve(stream, out.size)
+    for i in range(out.size):
+        out[i] = word(start, i)  # the last digit that is a one
+    for place in range(popcount(uint64(digits ^ (digits - 1))), 40):
+        start = reserve(stream, out.size)
+        for i in range(out.size):
+            out[i] = out[i] | word(start, i) if digits >> place & 1 else out[i] & word(start, i)
 
 
 @compiled
@@ -135,7 +133,7 @@ def flip_bits(row: Words, rate: float, spare: Words, stream: Words) -> None:
     # The gaps between flips are geometric. This is -1/log(1 - rate), even for tiny rates.
     ratio = rate / (2 - rate)
     mean_gap = 1 / (2 * ratio * polynomial(ATANH, ratio * ratio))
-    size, place = 64 * row.size, -1
+    size, place = 64 * row.size, int64(-1)
     while True:
         count = min(spare.size, int((size - place) * rate) + 4)
         start = reserve(stream, count)

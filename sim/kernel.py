@@ -75,8 +75,6 @@ def pair_off(rules: Rules, space: Workspace) -> None:
 @compiled
 def breed(rules: Rules, space: Workspace, generation: int) -> None:
     """Make this generation's genes, and count each individual's ones and right blocks."""
-    space.ones[:] = 0
-    space.right[:] = 0
     for band in range(len(space.genes)):
         used = ALL_BITS >> uint64(max(0, 64 * (band + 1) - rules.blocks))
         for crossover in range(rules.crossovers):
@@ -98,24 +96,24 @@ def breed(rules: Rules, space: Workspace, generation: int) -> None:
                     flip_bits(row, rules.mutation_rate, space.spare, space.stream)
             for i in range(row.size):
                 row[i] &= used
-                space.ones[i] += popcount(row[i])
+                space.ones[i] = popcount(row[i]) + (space.ones[i] if band or bit else 0)
             if rules.block_size > 1:
                 for i in range(row.size):
                     space.whole[i] = row[i] & space.whole[i] if bit else row[i]
         if rules.block_size > 1:
             for i in range(rules.population):
-                space.right[i] += popcount(space.whole[i])
+                space.right[i] = popcount(space.whole[i]) + (space.right[i] if band else 0)
 
 
 @compiled
 def cross(row: Words, mates: Places, masks: Words, parents: Words) -> None:
     """Uniform crossover of one row. In an odd population, the last parent passes unchanged."""
     for i in range(row.size):
-        parents[i] = row[mates[i]]
-    row[-1] = parents[-1]
-    fathers, sons = parents[masks.size :], row[masks.size :]
+        parents[i] = row[i]
+    row[-1] = parents[mates[-1]]
+    fathers, sons = mates[masks.size :], row[masks.size :]
     for i in range(masks.size):
-        mother, father = parents[i], fathers[i]
+        mother, father = parents[mates[i]], parents[fathers[i]]
         swapped = (mother ^ father) & masks[i]
         row[i], sons[i] = mother ^ swapped, father ^ swapped
 

@@ -16,6 +16,7 @@ ESTIMATES = ("convergence_time", "fixation_time", "final_quality", "final_best_f
 SUMMARY = (
     "converged_runs",
     "fixed_runs",
+    "median_convergence_time",
     *(name + end for name in ESTIMATES for end in ("", "_low", "_high")),
 )
 
@@ -85,6 +86,11 @@ class Simulation:
         return self._waiting_time(self.time_to_target, self.settings.limit)
 
     @property
+    def median_convergence_time(self) -> float:
+        """Generations to the target; inf unless more than half of the runs reached it."""
+        return float(np.median(self.time_to_target))
+
+    @property
     def fixation_time(self) -> Estimate:
         """Generations to fixation. If any run ended sooner, this is only a lower bound."""
         return self._waiting_time(self.time_to_fixation, self.last_generation)
@@ -101,7 +107,7 @@ class Simulation:
 
     def summary(self) -> dict[str, float]:
         """The counts and estimates as one flat row."""
-        values = [int(self.converged.sum()), int(self.fixed.sum())]
+        values = [int(self.converged.sum()), int(self.fixed.sum()), self.median_convergence_time]
         estimates = [value for name in ESTIMATES for value in getattr(self, name)]
         return dict(zip(SUMMARY, values + estimates, strict=True))
 

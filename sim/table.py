@@ -58,16 +58,14 @@ class Table:
         for name in ("length", "population", *OUTCOME, "format"):
             if name not in self._columns:
                 raise ValueError(f"{self.path} is not a sweep's CSV file: it has no column {name}")
-        self._keep, self._lead = len(content), b""
-        last_line = content[max(content.rfind(b"\n"), content.rfind(b"\r")) + 1 :]
-        if last_line.strip(b", \t"):
-            if records and not "".join(records[-1][1][self._columns.index("format") :]):
+        tail = content[max(content.rfind(b"\n"), content.rfind(b"\r")) + 1 :]
+        self._keep, self._lead = len(content) - len(tail), b""
+        if tail.strip(b", \t"):  # the last line has no ending: a kill, or an editor, did that
+            last = records[-1][1] if records else self._columns
+            if len(last) < len(self._columns) or not last[self._columns.index("format")]:
                 records.pop()
-                self._keep -= len(last_line)
             else:
-                self._lead = b"\n"
-        else:
-            self._keep -= len(last_line)
+                self._keep, self._lead = len(content), b"\n"
         for line, record in records:
             try:
                 self.rows.append(self._parse(record))

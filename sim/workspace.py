@@ -1,6 +1,6 @@
 """What the kernel works on: the settings as plain numbers, and one thread's arrays."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uint64
@@ -58,7 +58,9 @@ def rules_for(settings: Settings) -> Rules:
 
 
 def workspace_for(rules: Rules, cancelled: NDArray[np.uint8]) -> Workspace:
-    arrays = {name: np.zeros(*spec) for name, spec in workspace_layout(rules).items()}
+    arrays: dict[str, Any] = {
+        name: np.zeros(*spec) for name, spec in workspace_layout(rules).items()
+    }
     return Workspace(**arrays, cancelled=cancelled)
 
 

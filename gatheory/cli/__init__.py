@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from gatheory.cli import simulate, sweep
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 
@@ -13,6 +15,10 @@ def gatheory() -> None:
 
     Example: gatheory verify --claim "sqrt(x^2) = x" --given "x > 0"
     """
+
+
+app.command()(simulate.simulate)
+app.command()(sweep.sweep)
 
 
 def main() -> None:

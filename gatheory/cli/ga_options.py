@@ -31,3 +31,12 @@ Stop = Annotated[
 Runs = Annotated[int, Option(help="Independent runs.")]
 Seed = Annotated[int | None, Option(help="Makes the runs repeatable. Default: a fresh one.")]
 Threads = Annotated[int | None, Option(help="Default: every core. Results do not depend on it.")]
+
+
+def setting_names() -> list[str]:
+    """The keywords that describe the algorithm, as against how it is run."""
+    from dataclasses import fields
+
+    from gatheory.sim import Settings
+
+    return [field.name for field in fields(Settings)]
