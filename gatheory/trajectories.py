@@ -59,12 +59,30 @@ def _gamblers_ruin(s: Settings) -> Prediction | None:
     # A random block is worth k - 1 less its ones, and k + 1 more in the one case of 2^k.
     k, share = s.block_size, 2.0**-s.block_size
     variance = k / 4 + (k + 1) ** 2 * share * (1 - share) - k * (k + 1) * share
-    p = numeric.decision_probability(s.blocks, 1.0, math.sqrt(variance), s.sampled_noise_sd)
+    p = math.erfc(-0.5 / math.sqrt((s.blocks - 1) * variance + s.sampled_noise_sd**2)) / 2
     return Prediction(final_quality=float(numeric.success_probability(p, s.population, k)))
 
 
 def _forecast(s: Settings, generations: int) -> Prediction | None:
-    return None
+    if s.block_size > 1 or s.crossover_rate < 1 or s.swap_rate != 0.5:
+        return None
+    try:
+        forecast = numeric.forecast(
+            length=s.length,
+            population=s.population,
+            tournament=s.tournament,
+            replacement=s.replacement,
+            noise_sd=s.sampled_noise_sd,
+            crossovers=s.crossovers,
+            mutation_rate=s.mutation_rate,
+            initial_proportion=s.initial_proportion,
+            target=s.target,
+            generations=s.limit,
+        )
+    except ValueError:  # its limits are narrower than the simulator's
+        return None
+    quality = None if s.stop == "target" else forecast.final_quality
+    return Prediction(forecast.proportion[: generations + 1], forecast.convergence_time, quality)
 
 
 def by_generation(result: Simulation, theories: dict[str, Prediction]) -> dict[str, list[float]]:

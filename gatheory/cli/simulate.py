@@ -77,7 +77,9 @@ def simulate(
         lines = [columns, *zip(*columns.values(), strict=True)]
         write_whole(output, "".join(",".join(map(str, line)) + "\n" for line in lines))
     if plot:
-        write_whole(plot, trajectories.figure(columns, describe(result), plot_type))
+        write_whole(
+            plot, trajectories.figure(columns, describe(result).replace("; ", "\n"), plot_type)
+        )
 
 
 def file_type(path: Path | None, *allowed: str) -> str:
@@ -159,13 +161,15 @@ def show(
         out.print(part)
         out.print()
     s, runs, converged = result.settings, result.runs, result.converged.sum()
-    out.print(f"{converged} of {runs} runs reached {s.target}, and {result.fixed.sum()} fixation.")
+    out.print(f"Of {runs} runs, {converged} reached {s.target} and {result.fixed.sum()} are fixed.")
     if 0 < converged < runs:
         out.print(f"Each run that missed {s.target} counts as {s.limit} generations.")
     if result.fixed.all():
         out.print(f"Generations to fixation: {interval(result.summary(), 'fixation_time', 1)}.")
     if not theories:
         out.print("No built-in theory covers these settings.")
+    elif converged and any(theory.convergence_time for theory in theories.values()):
+        out.print("Runs count whole generations, which adds about 0.5 to a theory's time.")
     out.print("Mean, variance and best are of true fitness. Brackets hold 95% intervals.")
 
 

@@ -1,5 +1,6 @@
 """`gatheory sweep`: simulate a grid of settings into a CSV file."""
 
+import logging
 import re
 from decimal import Decimal
 from pathlib import Path
@@ -64,6 +65,8 @@ def sweep(
     """
     from gatheory import sim
 
+    # Dask logs a traceback when it loses the scheduler; the error that follows says it plainly.
+    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
     given = {name: context.params[name] for name in ga.setting_names() if name != "stop"}
     given["replacement"] = [*(replacement or []), *(["false"] if no_replacement else [])]
     grid: dict[str, Any] = {name: values(name, texts) for name, texts in given.items() if texts}
