@@ -1,7 +1,14 @@
 """The outcome of one cross-check."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Finding(NamedTuple):
+    """What a comparison found, before the catalogue names it."""
+
+    passed: Any  # a NumPy truth value will do
+    figures: str
 
 
 @dataclass(frozen=True)

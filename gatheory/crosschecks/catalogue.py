@@ -1,0 +1,89 @@
+"""Every cross-check, with the results that it bears on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gatheory.crosschecks import ga_runs, sampling
+from gatheory.crosschecks.approximations import in_its_regime
+from gatheory.crosschecks.check import Check, Finding
+from gatheory.crosschecks.closed_forms import against_references
+from gatheory.crosschecks.theory import NotDerivedError, Theory
+
+
+@dataclass(frozen=True)
+class Entry:
+    labels: str  # of the results and errata that call for it; the first one names it
+    witness: str
+    compare: Callable[[Theory], Finding]
+
+    def run(self, document: str, theory: Theory) -> Check:
+        name = f"{document}:{self.labels.split()[0]} {self.witness}"
+        try:
+            passed, figures = self.compare(theory)
+        except NotDerivedError as error:
+            return Check(name, False, str(error))
+        return Check(name, bool(passed), figures)
+
+
+def exact(labels: str, *names: str, witness: str = "quadrature") -> Entry:
+    return Entry(labels, f"against {witness}", lambda theory: against_references(theory, *names))
+
+
+def approximate(labels: str, name: str, witness: str = "against equation 8") -> Entry:
+    return Entry(labels, witness, lambda theory: in_its_regime(theory, name))
+
+
+def simulated(labels: str, witness: str, compare: Callable[[], Finding]) -> Entry:
+    """These try `gatheory.numeric`, which the other checks tie to the derivations."""
+    return Entry(labels, f"against {witness}", lambda _: compare())
+
+
+CATALOGUE = {
+    "miller-goldberg": (
+        exact("density", "order_density", witness="differentiation"),
+        exact("table1", "mu2", "mu3", "mu4", "mu5"),
+        exact("2", "winner_mean"),
+        exact("3", "gain"),
+        exact("4", "expected_fitness"),
+        exact("5", "noisy_winner_mean"),
+        exact("6", "rate"),
+        exact("7", "noiseless_proportion", witness="ODE integration"),
+        exact("8", "time", "noiseless_time"),
+        exact("9", "convergence_time"),
+        approximate("10", "noisy_convergence_time"),
+        approximate("11", "small_noise_time"),
+        approximate("12", "medium_noise_time"),
+        approximate("13", "large_noise_time"),
+        approximate("13", "mended_large_noise_time", "mended, against equation 8"),
+        simulated("2 1 3 table1", "sampled tournaments", sampling.noiseless_tournaments),
+        simulated("4", "sampled scores", sampling.fitness_given_score),
+        simulated("5", "sampled tournaments", sampling.noisy_tournaments),
+        simulated("6 7", "GA runs", ga_runs.course_of_a_run),
+        simulated("8", "GA runs", ga_runs.time_to_converge),
+        simulated("table2", "GA runs", ga_runs.published_convergence_times),
+    ),
+    "konfrst": (
+        exact("2", "decision_probability", "noisy_decision_probability"),
+        exact("3", "conservative_population", "onemax_population"),
+        exact("4", "ruin", "success_probability"),
+        approximate("5", "ruin_population", "against equation 4"),
+        approximate("5", "noisy_ruin_population", "with noise, against equation 4"),
+        simulated("4", "random walks", sampling.random_walks),
+        simulated("4 table1", "GA runs on OneMax", ga_runs.quality_on_onemax),
+        simulated("4", "GA runs on traps", ga_runs.quality_on_traps),
+    ),
+    "extensions": (
+        exact("variance", "winner_variance2", "winner_variance3"),
+        exact("truncation", "truncation_intensity"),
+        exact("ranking", "ranking_intensity"),
+        exact("probabilistic", "probabilistic_intensity"),
+        exact("best-of", "best_of_intensity"),
+        exact("samples", "optimal_samples", witness="minimisation"),
+        simulated("variance", "sampled tournaments", sampling.winners_variance),
+        simulated("truncation", "sampled populations", sampling.truncation),
+        simulated("ranking", "sampled populations", sampling.linear_ranking),
+        simulated("probabilistic", "sampled tournaments", sampling.probabilistic_tournaments),
+        simulated("best-of", "sampled tournaments", sampling.best_of_several),
+        simulated("samples", "GA runs", ga_runs.cheapest_sampling),
+    ),
+}
