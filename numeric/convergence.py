@@ -38,3 +38,13 @@ def success_probability(p, population, block_size=1):
         return np.where(p == 0.5, share, ratio * np.where(p < 0.5, np.exp(rate * (share - 1)), 1))[
             ()
         ]
+
+
+def decision_probability(partitions, signal=1.0, block_sd=0.5, noise_sd=0.0):
+    from scipy.special import ndtr
+
+    return ndtr(signal / np.sqrt(2 * ((np.asarray(partitions) - 1) * block_sd**2 + noise_sd**2)))
+
+
+def optimal_samples(overhead, sample_cost, sd, noise_sd):
+    return np.sqrt(np.divide(overhead, sample_cost)) * noise_sd / sd
