@@ -56,11 +56,16 @@ def _miller_goldberg(s: Settings, generations: int) -> Prediction | None:
 def _gamblers_ruin(s: Settings) -> Prediction | None:
     if s.blocks == 1 or s.initial_proportion != 0.5:
         return None
-    # A random block is worth k - 1 less its ones, and k + 1 more in the one case of 2^k.
-    k, share = s.block_size, 2.0**-s.block_size
-    variance = k / 4 + (k + 1) ** 2 * share * (1 - share) - k * (k + 1) * share
-    p = math.erfc(-0.5 / math.sqrt((s.blocks - 1) * variance + s.sampled_noise_sd**2)) / 2
-    return Prediction(final_quality=float(numeric.success_probability(p, s.population, k)))
+    p = numeric.decision_probability(s.blocks, 1.0, trap_sd(s.block_size), s.sampled_noise_sd)
+    return Prediction(
+        final_quality=float(numeric.success_probability(p, s.population, s.block_size))
+    )
+
+
+def trap_sd(k: int) -> float:
+    """σ_bb. A random block is worth k - 1 less its ones, and k + 1 more in one case of 2^k."""
+    share = 2.0**-k
+    return math.sqrt(k / 4 + (k + 1) ** 2 * share * (1 - share) - k * (k + 1) * share)
 
 
 def _forecast(s: Settings, generations: int) -> Prediction | None:
