@@ -10,6 +10,8 @@ from gatheory.numeric.frequencies import Array
 from gatheory.numeric.recursion import MOST_GENERATIONS, Algorithm, Generation, generations_of
 from gatheory.numeric.solutions import chance_of_solution
 
+_MOST_OPEN_STEPS = 10_000  # rare mutations can go on changing a small population for ever
+
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
@@ -63,7 +65,8 @@ def forecast(
 ) -> Forecast:
     """Predict the mean of `gatheory.sim.simulate`'s runs with the same settings.
 
-    Without `generations`, it goes on until the proportion is within 1e-5 of its limit.
+    Without `generations`, it goes on until the proportion is within 1e-5 of its limit, or for at
+    least 10,000 generations.
 
     >>> round(forecast(length=100, population=20).final_quality, 2)
     0.84
@@ -85,7 +88,7 @@ def forecast(
     steps = []
     for step in generations_of(ga):
         steps.append(step)
-        if generations is not None and step.number >= generations:
+        if len(steps) > _MOST_OPEN_STEPS if generations is None else step.number >= generations:
             break
     if generations is None:
         generations = next(s.number for s in steps if abs(s.proportion - step.proportion) < 1e-5)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
-POINTS = 97
+POINTS = 161
 # Even in arcsin √x, the scale on which drift is equally fast everywhere.
 GRID: Array = np.sin(np.linspace(0, np.pi / 2, POINTS)) ** 2
 _VARIANCE = GRID * (1 - GRID)

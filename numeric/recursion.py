@@ -73,7 +73,7 @@ class Generation(NamedTuple):
 
 
 class _Linkage(NamedTuple):
-    """What links between bits add to fitness's cumulants, as multiples of the bits' own variance."""
+    """What links between bits add to fitness's cumulants, per unit of the bits' own variance."""
 
     variance: float = 0.0
     pair_skew: float = 0.0  # from two bits at a time
@@ -87,7 +87,7 @@ def generations_of(ga: Algorithm, resolution: float = 0.02) -> Iterator[Generati
     """Generation 0 and later ones, until nothing changes any more.
 
     Where frequencies move by less than `resolution` (in log odds) a generation, several generations
-    are taken in one stride. So a run of any length takes a few hundred steps.
+    are taken in one stride. So some hundreds of steps take even the slowest run to 99%.
     """
     l, n, flip = ga.length, ga.population, ga.mutation_rate
     tournaments = Tournaments(ga.tournament, n, ga.sampled_noise_sd, ga.replacement)
@@ -156,7 +156,7 @@ def generations_of(ga: Algorithm, resolution: float = 0.02) -> Iterator[Generati
         pace_variance *= min(speed / last_speed, 1.0) ** 2 if number and last_speed else 1.0
         pace_variance += stride * _gain_variance(winners, law_variance, kept, ga)
         number, last_speed = number + stride, speed
-        unchanged = speed + abs(own - own_before) / stride <= 1e-6 * rate * max(own, _SPENT)
+        unchanged = speed + abs(own - own_before) / stride < 1e-6 * l * flip
         still = still + 1 if unchanged else 0
 
 

@@ -10,8 +10,8 @@ _PACES, _PACE_WEIGHTS = np.polynomial.hermite_e.hermegauss(9)
 _MOST_COUNTS = 60
 
 
-def wrong_bits_allowed(length: int, quality: float) -> int:
-    """0.07 × 100 is a little over 7 in floating point, hence the rounding."""
+def wrong_allowed(length: int, quality: float) -> int:
+    """How many parts may be wrong. The rounding is for the likes of 0.07 × 100 > 7 in floats."""
     return length - math.ceil(round(quality * length, 6))
 
 
@@ -38,7 +38,7 @@ def chance_of_solution(ga: Algorithm, now: Generation, quality: float) -> float:
     # Drawing N individuals already varies their mean by variance / N.
     behind = _PACES * math.sqrt(max(now.pace_variance - variance / n, 0)) / spread
     trials = spread / odds * np.exp(behind.clip(-5, 5))
-    allowed = wrong_bits_allowed(l, quality) - lost[:, None] - (mean - spread)
+    allowed = wrong_allowed(l, quality) - lost[:, None] - (mean - spread)
     one = betainc(np.maximum(trials - allowed, 1e-300), np.maximum(allowed + 1, 1e-300), 1 - odds)
     one = np.where(allowed <= -1, 0, one).clip(0, 1 - 1e-16)
     some = -np.expm1(n * np.log1p(-one))

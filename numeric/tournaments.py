@@ -47,6 +47,9 @@ class Tournaments:
         The law is the difference of two Poisson counts. It is bell-shaped while many bits vary,
         and has the right ties at the end of a run, when few do.
         """
+        # A variance this small would drown in rounding. Its effects are linear, so magnify it.
+        magnified = max(1e-6 * (self.noise_variance + 1) / variance, 1)
+        variance, third_cumulant = variance * magnified, third_cumulant * magnified
         # Neighbouring fitnesses are a step apart: one bit, or one cell if the cells are wider.
         width = max(math.sqrt(variance + self.noise_variance) / _CELLS_PER_SD, 1 / 16)
         cells_per_step = max(1, int(1 / width))
@@ -73,11 +76,19 @@ class Tournaments:
         fitness = _OFFSETS * width - (excess - round(excess)) * step
         gain = float((mass * wins) @ fitness)
         moments = (np.array([wins, squares]) * mass) @ np.vander(fitness - gain, 4, increasing=True)
-        (_, _, second, third), (square, square1, square2, _) = moments.tolist()
+        (_, _, second, third), (_, square1, square2, _) = (moments / magnified).tolist()
         up = float(mass[:-cells_per_step] @ wins[cells_per_step:]) - 1
         down = 1 - float(mass[cells_per_step:] @ wins[:-cells_per_step])
         lopsidedness = (up - down) / max(up + down, 1e-9) / step
-        return Winners(gain, second, third, square - 1, square1, square2, lopsidedness)
+        return Winners(
+            gain / magnified,
+            second,
+            third,
+            float(moments[1, 0]) - 1,
+            square1,
+            square2,
+            lopsidedness,
+        )
 
 
 def _distinct_draws(draws: int, population: float) -> Array:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gatheory.cli import simulate, sweep
+from gatheory.cli import forecast, plan, simulate, sweep
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -19,6 +19,8 @@ def gatheory() -> None:
 
 app.command()(simulate.simulate)
 app.command()(sweep.sweep)
+app.command()(forecast.forecast)
+app.command()(plan.plan)
 
 
 def main() -> None:

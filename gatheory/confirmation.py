@@ -1,0 +1,194 @@
+"""Plan a genetic algorithm, simulate the plan, and correct it."""
+
+import math
+import time
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gatheory import numeric
+from gatheory.numeric.checks import whole, within
+from gatheory.numeric.planning import Confirmation, Plan, chance_from, modelled_chance
+from gatheory.numeric.problems import Choice
+from gatheory.numeric.search import population_range
+from gatheory.numeric.solutions import wrong_allowed
+from gatheory.simulator_process import Job, Measurement, Simulator, UnavailableError
+
+_ROUNDS = 6
+_SURPLUS = 1.05  # a population this much stronger than the goal needs is not yet wasteful
+_RUNS_FOR_CHANCE = 2000  # a standard error of 0.011 at most
+_FEWEST_RUNS_FOR_CHANCE = 100  # with fewer, the model knows better
+_TO_FINISH = 0.9  # seconds kept back for Python to start and stop
+
+
+class _Round(NamedTuple):
+    choice: Choice
+    measured: Measurement
+    generations: int | None  # when the goal is met, if it is
+    strength: float  # as a multiple of what the goal needs; roughly proportional to the population
+
+
+def confirmed_plan(*, time_limit: float = 5.0, seed: int = 0, **keywords: Any) -> Plan:
+    """`numeric.plan(**keywords)`, checked and corrected by as much simulation as fits the time.
+
+    `plan.confirmation` says what was done.
+    """
+    time_limit = within("time_limit", time_limit, 0, 1e6)
+    seed = whole("seed", seed, 0, 2**64)
+    with Simulator(time.monotonic() + time_limit - _TO_FINISH) as simulator:
+        return confirm(numeric.plan(**keywords), simulator, seed)
+
+
+def confirm(plan: Plan, simulator: Simulator, seed: int = 0) -> Plan:
+    """Simulate, adjust what the user left free, and repeat. Keep the cheapest that met the goal."""
+    rounds: list[_Round] = []
+    choice = plan.choice
+    try:
+        _check_possible(plan, simulator)
+        while len(rounds) < _ROUNDS and all(choice != done.choice for done in rounds):
+            measured = simulator.measure(_job(plan, choice, seed, simulator.seconds_left()))
+            if measured.margin[plan.generations] > 0.004:
+                raise UnavailableError("too few runs fit the time; allow more with time_limit")
+            rounds.append(_judge(plan, choice, measured))
+            choice = _next_choice(plan, rounds)
+    except UnavailableError as why:
+        if not rounds:
+            return replace(plan, confirmation=Confirmation("skipped", str(why)))
+
+    met = [
+        (plan.goal.cost(r.choice, r.generations), i) for i, r in enumerate(rounds) if r.generations
+    ]
+    return _adopt(plan, rounds[min(met)[1]] if met else max(rounds, key=lambda r: r.strength))
+
+
+def _check_possible(plan: Plan, simulator: Simulator) -> None:
+    if not plan.problem.is_standard:
+        raise UnavailableError("the simulator has no problem with this signal and block deviation")
+    # Four runs, on several fast cores. This only saves waiting for the deadline.
+    seconds = 4e-9 * plan.population * plan.generations * (1 + plan.problem.length / 300)
+    if seconds > simulator.deadline - time.monotonic():
+        raise UnavailableError("the runs would not fit the time; allow more with time_limit")
+
+
+def _job(plan: Plan, choice: Choice, seed: int, seconds_left: float) -> Job:
+    goal, problem = plan.goal, plan.problem
+    horizon = goal.generations or math.ceil(plan.generations * (2 if goal.population else 1.25)) + 2
+    if plan.chance:
+        sure = plan.chance.generation or problem.papers_time(0.9999, choice)
+        horizon = max(horizon, math.ceil(1.25 * sure) + 2)
+    # A wrong trap is worth one less than a right one at best.
+    fitness = problem.length - wrong_allowed(problem.blocks, goal.solution)
+    margin = min(0.0004, (1 - min(plan.quality, goal.quality)) / 20)
+    return Job(
+        settings={**problem.settings(choice), "generations": horizon},
+        seed=seed,
+        solution_fitness=fitness,
+        generation=plan.generations,
+        margin=margin,
+        # Runs that all end alike show no spread, so make enough to see one lose a block.
+        least_runs=max(_RUNS_FOR_CHANCE if plan.chance else 30, round(3 / problem.blocks / margin)),
+        seconds=0.35 * seconds_left,
+    )
+
+
+def _judge(plan: Plan, choice: Choice, measured: Measurement) -> _Round:
+    goal, planned, quality = plan.goal, plan.generations, measured.quality
+    # Within a budget, the promise is the forecast's quality, and there is no more to spend.
+    wanted = goal.quality if plan.quality >= goal.quality else plan.quality
+    allowed = (
+        np.arange(quality.size) <= (goal.budget or math.inf) / choice.population / choice.samples
+    )
+    allowed[0] = False
+
+    def log_gain(start: float, end: float) -> float:
+        return math.log((1 - start) / max(1 - end, 1e-12))
+
+    start = plan.problem.initial_quality
+    strength = math.inf
+    if wanted > start:
+        strength = log_gain(start, quality[planned]) / log_gain(start, wanted)
+    if goal.confidence and plan.reachable and measured.runs >= _FEWEST_RUNS_FOR_CHANCE:
+        allowed &= measured.chance >= goal.confidence
+        sure = log_gain(0, measured.chance[planned]) / log_gain(0, goal.confidence)
+        strength = min(strength, sure)
+
+    tolerance = min(measured.margin[planned], 0.002)
+    near, met, ample = (allowed & (quality >= wanted + by) for by in (-tolerance, 0, tolerance))
+    generations = None
+    if near[planned] and (goal.generations or not ample[:planned].any()):
+        generations = planned
+    elif near.any() and not goal.generations:
+        generations = int(np.argmax(met if met.any() else near))
+    return _Round(choice, measured, generations, max(strength, 0.1))
+
+
+def _next_choice(plan: Plan, rounds: list[_Round]) -> Choice:
+    """The same choice again ends the rounds."""
+    goal = plan.goal
+    choice, _, met, strength = rounds[-1]
+    if (met and strength <= _SURPLUS) or plan.quality < goal.quality:
+        return choice
+    if not goal.population:
+        power = 1.0  # of strength in population
+        if len(rounds) > 1:
+            before = rounds[-2]
+            power = math.log(strength / before.strength) / math.log(
+                choice.population / before.choice.population
+            )
+        factor = min(max((1.01 / strength) ** (1 / min(max(power, 0.3), 1.5)), 0.5), 2)
+        low, high = population_range(replace(goal, generations=plan.generations), *choice[1:])
+        return choice._replace(
+            population=min(max(math.ceil(choice.population * factor), low), high)
+        )
+    if met or goal.budget:
+        return choice
+    if plan.problem.noise_sd and not goal.samples:
+        return choice._replace(samples=math.ceil(choice.samples / min(strength, 0.99) ** 4))
+    if not goal.tournament:  # quicker for a deadline, and otherwise more thorough
+        tournament = choice.tournament + (1 if goal.generations else -1)
+        return choice._replace(tournament=min(max(tournament, 2), choice.population))
+    return choice
+
+
+def _adopt(plan: Plan, chosen: _Round) -> Plan:
+    measured, generations = chosen.measured, chosen.generations or plan.generations
+    quality = float(measured.quality[generations])
+    settings = {**chosen.choice._asdict(), "generations": generations}
+    changes = [
+        f"{name} {getattr(plan, name):,}"
+        for name in settings
+        if settings[name] != getattr(plan, name)
+    ]
+    note = f"the model alone had said {' and '.join(changes)}" if changes else ""
+    confirmation = Confirmation(
+        "corrected" if changes else "confirmed",
+        note,
+        measured.runs,
+        quality,
+        float(measured.margin[generations]),
+    )
+    if not chosen.generations:
+        note = f"the model had said {plan.quality:.4f}, and no correction tried met the goal"
+        confirmation = confirmation._replace(status="short", note=note)
+    chance = plan.chance
+    if chance and measured.runs >= _FEWEST_RUNS_FOR_CHANCE:
+        chance = chance_from(
+            measured.chance, generations, chance.quality, chance.confidence, measured.runs
+        )
+    elif chance:
+        chance = modelled_chance(
+            plan.problem, chosen.choice, generations, chance.quality, chance.confidence
+        )
+    reachable = plan.reachable
+    if plan.requested_quality and (plan.goal.population or plan.goal.budget):  # nothing more to try
+        surpassed = quality >= plan.requested_quality and not chance
+        reachable = surpassed or (reachable and bool(chosen.generations))
+    return replace(
+        plan,
+        **settings,
+        quality=quality,
+        reachable=reachable,
+        chance=chance,
+        confirmation=confirmation,
+    )
