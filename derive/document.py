@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gatheory.derive.syntax import Node
+from gatheory.derive.syntax import BINDERS, Node
 
 
 @dataclass(frozen=True)
@@ -114,9 +114,8 @@ def expand(node: Node, definitions: Mapping[str, Definition]) -> Node:
     bodies: dict[str, Node] = {}
 
     def visit(node: Node, hidden: frozenset[str]) -> Node:
-        if node.op == "Recurrence":
-            hidden |= {node.text}
-        args = [visit(arg, hidden) for arg in node.args]
+        inner = hidden | {node.text, node.args[1].text} if node.op in BINDERS else hidden
+        args = [visit(arg, inner if i < 2 else hidden) for i, arg in enumerate(node.args)]
         if node.op not in ("name", "call") or node.text in hidden or node.text not in definitions:
             return node.with_args(*args) if args else node
         definition = definitions[node.text]

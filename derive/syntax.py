@@ -23,6 +23,7 @@ FUNCTIONS: dict[str, tuple[int, int]] = {
 
 # The first argument is the body, and the second the name that is bound in it.
 BINDERS = ("Integral", "Sum", "Product", "Limit", "Derivative", "Subs", "Recurrence")
+SEQUENCE = "integer"  # the side of a limit at infinity that runs through whole numbers only
 
 
 class TooLargeError(ValueError):

@@ -1,0 +1,118 @@
+"""Which certificate to try for an equality or an inequality. Sample points prune the search."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from sympy import Add, Expr, Mul, Pow, S, Symbol, asin, atan, cos, exp, log, sin
+
+from gatheory.derive.advice.library import roots
+from gatheory.derive.kernel.balls import sign_at
+from gatheory.derive.kernel.certificates import Chord, Divide, Induction, Logarithms, MeanValue
+from gatheory.derive.kernel.context import Context
+from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError
+from gatheory.derive.kernel.functions import Area, Held, Phi, RGamma, Total, derivative
+from gatheory.derive.search.points import Sampler
+
+MAX_DEPTH = 6
+_FLATTENED = (log, atan, asin, Phi, Area)  # differentiating removes these
+
+
+def propose(goal: Fact, context: Context, depth: int) -> Iterator[object]:
+    e = goal.expr
+    if depth >= MAX_DEPTH or not e.free_symbols:
+        return
+    points = Sampler(context, e.free_symbols).take(12)
+    if any(sign_at(e, point, (120,)) not in (None, *SIGNS[goal.op]) for point in points):
+        return
+    variables = sorted(e.free_symbols, key=lambda x: (not x.is_Dummy, -e.count(x), x.name))
+    for n in variables if depth < 2 else ():
+        if n.is_integer and any(n in part.free_symbols for part in _discrete_parts(e)):
+            yield from _inductions(goal, n, context)
+    if e.has(Total) or (goal.op == "=" and not e.has(*_FLATTENED)):
+        return
+    number, factors = context.factors(e)
+    signed = Mul(*(f**times for f, times in factors if f.free_symbols and context.sign(f)))
+    if signed != 1 and goal.op != "=" and depth:
+        yield Divide(signed)
+        return
+    if any(p.exp.free_symbols and p.base.free_symbols for p in e.atoms(Pow)) or (
+        depth == 0 and e.has(exp)
+    ):
+        positive = [term for term in Add.make_args(e) if context.sign(term) == 1]
+        if len(positive) == 1 and context.sign(positive[0] - e) == 1:
+            yield Logarithms(positive[0])
+    for x in variables[:2]:
+        with suppress(OpenError):
+            yield from _along(goal, x, context, points)
+    if signed != 1 and goal.op != "=":
+        yield Divide(signed)
+    for term in (
+        Add.make_args(Mul(*(f for f, times in factors if times > 0 and f.is_Add)))
+        if depth < 2
+        else ()
+    ):
+        weight = Mul(*(f for f in Mul.make_args(term) if not f.has(*_FLATTENED)))
+        if term != weight and weight.free_symbols and context.sign(weight):  # isolate that part
+            yield Divide(weight * Mul(*(f**times for f, times in factors if times < 0)))
+
+
+def _discrete_parts(e: Expr) -> list[Expr]:
+    return [*e.atoms(Held, RGamma), *(p.as_base_exp()[1] for p in e.atoms(Pow, exp))]
+
+
+def _bounds(x: Symbol, context: Context) -> list[Expr]:
+    leaves = (leaf for fact in context.facts for leaf in fact.leaves() if leaf.op in SIGNS)
+    linear = (leaf.expr for leaf in leaves if x in leaf.symbols and leaf.expr.is_polynomial(x))
+    return list(dict.fromkeys(root for e in linear for root in roots(e, x, context)))
+
+
+def _inductions(goal: Fact, n: Symbol, context: Context) -> Iterator[Induction]:
+    starts = [b + step for b in _bounds(n, context) for step in (1, 0) if b.is_integer]
+    starts = [start for start in starts if context.holds(Fact(">=", n - start))]
+    closed, _ = goal.expr.as_independent(Held, as_Add=True)
+    ratios = [S.One]
+    for part in [closed] if goal.expr.has(Held) else Add.make_args(goal.expr):
+        with suppress(OpenError):
+            ratio = context.simplify(part.xreplace({n: n + 1}) / part)
+            if ratio.is_rational_function(n) and not part.is_rational_function(n):
+                ratios.insert(0, ratio)
+            elif part != 0 and goal.expr.has(Held):
+                ratios.append(ratio)
+    for start in starts[:1]:
+        yield from (Induction(n, start, ratio) for ratio in dict.fromkeys(ratios))
+
+
+def _along(
+    goal: Fact, x: Symbol, context: Context, points: list[dict[Symbol, Expr]]
+) -> Iterator[object]:
+    slope = derivative(goal.expr, x)
+    bounds = [b for b in _bounds(x, context) if x not in b.free_symbols]
+    turns = [] if goal.op == "=" or slope.has(Held) else context.factors(slope)[1]
+    flat = [
+        r
+        for f, times in turns
+        if times > 0 and x in f.free_symbols and not f.has(sin, cos)
+        for r in roots(f, x, context)
+    ]
+    others = sorted(goal.expr.free_symbols - {x}, key=str) if goal.op != "=" else []
+    middle = [(bounds[0] + bounds[1]) / 2] if len(bounds) > 1 and goal.op == "=" else []
+    signs = [sign_at(slope, point, (120,)) for point in points]
+    starts = [*middle, *flat, S.Zero, S.One, *bounds, *others, S.Infinity, S.NegativeInfinity]
+    for start in dict.fromkeys(starts):
+        if all(
+            _rises_from(start, x, point, sign) for point, sign in zip(points, signs, strict=True)
+        ):
+            yield MeanValue(x, start)
+    if goal.op != "=" and len(bounds) > 1:
+        yield Chord(
+            x, *bounds[:2][:: 1 if context.holds(Fact("<=", bounds[0] - bounds[1])) else -1]
+        )
+
+
+def _rises_from(start: Expr, x: Symbol, point: dict[Symbol, Expr], slope: int | None) -> bool:
+    side = (
+        (-1 if start is S.Infinity else 1)
+        if start.is_infinite
+        else sign_at(x - start, point, (120,))
+    )
+    return not slope or not side or slope == side

@@ -1,0 +1,250 @@
+"""Reach a verdict on one step. This runs in the worker; each outcome yielded replaces the last."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+from flint import arb
+
+from gatheory.derive import holes, statement
+from gatheory.derive.advice import Heuristics
+from gatheory.derive.document import Step
+from gatheory.derive.kernel.balls import PRECISIONS, enclose
+from gatheory.derive.kernel.calculus import has_binder
+from gatheory.derive.kernel.facts import OpenError
+from gatheory.derive.kernel.proof import Proof, Setting, prove
+from gatheory.derive.kernel.solver import impossible
+from gatheory.derive.results import Outcome
+from gatheory.derive.search import hunt, mend
+from gatheory.derive.search.estimates import estimate
+from gatheory.derive.search.points import Point
+from gatheory.derive.search.trial import Finding, Trial
+from gatheory.derive.syntax import Node, TooLargeError, apply, name, number
+
+PROOF_SHARE, SEARCH_SHARE = 0.55, 0.85  # of the time limit
+
+
+def contradict(givens: Sequence[Node]) -> bool:
+    with suppress(OpenError):
+        return impossible(Setting(frozenset(), givens, Heuristics(2)).context.facts)
+    return False
+
+
+def proves(claim: Node, givens: Sequence[Node], seconds: float) -> bool:
+    with suppress(OpenError):
+        return bool(prove(claim, Setting(claim.free, givens, Heuristics(seconds))))
+    return False
+
+
+def decimal(value: Node, givens: Sequence[Node], digits: int) -> Node:
+    """The value to so many significant digits; unchanged if it is no single number."""
+    closed = value.substitute(statement.abbreviations_in(givens)[0])
+    with suppress(OpenError):
+        if not closed.free:
+            setting = Setting(frozenset(), (), Heuristics(5))
+            ball = arb(enclose(setting.reading(setting.context).value(closed), {}, 400))
+            if ball.is_finite():
+                return number(ball.str(digits, radius=False))
+    return value
+
+
+def judge(
+    step: Step, givens: Sequence[Node], seconds: float, explain: bool = True
+) -> Iterator[Outcome]:
+    """`explain` asks for the simplest counterexample and a mend."""
+    try:
+        yield from _Case(step, givens, seconds, explain).outcomes()
+    except (OpenError, TooLargeError) as error:
+        yield Outcome("undecided", str(error))
+    except (RecursionError, OverflowError):
+        yield Outcome("undecided", "the expression is too large or intricate")
+
+
+class _Case:
+    def __init__(self, step: Step, givens: Sequence[Node], seconds: float, explain: bool) -> None:
+        statement.require_independence(step, givens)
+        self.values, givens = statement.abbreviations_in(givens)
+        self.step, self.explain = self._put(step, self.values), explain
+        self.started, self.seconds = time.monotonic(), seconds
+        self.advisor = Heuristics(seconds * PROOF_SHARE)
+        self.givens = givens
+        names = self.step.left.free | self.step.right.free
+        names = names.union(*(value.free for value in self.values.values()))
+        if step.regime:
+            names |= {step.regime.name} | step.regime.point.free
+        self.names = names
+
+    @staticmethod
+    def _put(step: Step, values: dict[str, Node]) -> Step:
+        regime = step.regime and replace(step.regime, point=step.regime.point.substitute(values))
+        return replace(
+            step,
+            left=step.left.substitute(values),
+            right=step.right.substitute(values),
+            regime=regime,
+        )
+
+    def outcomes(self) -> Iterator[Outcome]:
+        setting = Setting(self.names - {holes.HOLE}, self.givens, self.advisor)
+        if holes.HOLE not in self.names:
+            yield from self._check(self.step, setting)
+            return
+        if self.step.relation not in "=~" or (self.step.relation == "~") != bool(self.step.regime):
+            raise OpenError("a ? needs =, or ~ with a regime")
+        outcome = Outcome("undecided", "no closed form was found for the ?")
+        for derived in holes.proposals(
+            self.step, Setting(self.names, self.givens, self.advisor), self.values
+        ):
+            filled = self._put(self.step, {holes.HOLE: derived.substitute(self.values)})
+            with suppress(OpenError):
+                trial = Trial(statement.relation_of(filled, setting), setting)
+                yield replace(self._proved(prove(trial.claim, setting), trial), derived=derived)
+                return
+            outcome = Outcome("undecided", f"the ? may be {derived}, but that was not proved")
+        yield outcome
+
+    def _check(self, step: Step, setting: Setting) -> Iterator[Outcome]:
+        if step.relation == "~" and not step.regime:
+            yield self._digits(step, setting)
+            return
+        trial = Trial(statement.relation_of(step, setting), setting)
+        first = list(islice(trial.sampler().simple(), 12))
+        found = self._search(trial, first if trial.sides else first[:3], thorough=not trial.sides)
+        obstacle = ""
+        if not found or found[-1][1].kind != "fails":
+            try:
+                yield self._proved(prove(trial.claim, setting), trial)
+                return
+            except OpenError as error:
+                obstacle = str(error)
+            yield Outcome(
+                "undecided", f"{obstacle}; the search for a counterexample ran out of time"
+            )
+            self.advisor.allow(self._left())
+            for points, thorough in self._further_points(trial):
+                found += self._search(trial, points, thorough)
+                if found and found[-1][1].kind == "fails":
+                    break
+            else:
+                yield self._unrefuted(trial, found, obstacle)
+                return
+        yield (outcome := self._refuted(trial, *found[-1]))
+        if self.explain:
+            point = hunt.simplest(trial, found[-1][0])
+            if point != found[-1][0]:
+                yield (outcome := self._refuted(trial, point, trial.quickly(point)))
+            yield replace(outcome, mend=mend.suggest(trial, point, self.advisor, bool(step.regime)))
+
+    def _left(self) -> float:
+        return self.started + self.seconds * SEARCH_SHARE - time.monotonic()
+
+    def _further_points(self, trial: Trial) -> Iterator[tuple[Iterable[Point], bool]]:
+        """Batches of points, and whether each is worth reading the claim afresh."""
+        if trial.sides:
+            yield hunt.awkward_points(trial), False
+        sampler = trial.sampler(hunt.kinks(trial))
+        yield chain(islice(sampler.simple(), 24), sampler.solved()), True
+        if not trial.sides and has_binder(trial.claim):
+            yield sampler.wild(12), True
+
+    def _search(
+        self, trial: Trial, points: Iterable[Point], thorough: bool
+    ) -> list[tuple[Point, Finding]]:
+        """Try points until one fails or time is short."""
+        found = []
+        for point in points:
+            finding = trial.thoroughly(point) if thorough else trial.quickly(point, PRECISIONS[:3])
+            if thorough or finding.kind != "unknown":
+                found.append((point, finding))
+            if finding.kind == "fails" or self._left() < 0:
+                break
+        return found
+
+    def _proved(self, proof: Proof, trial: Trial) -> Outcome:
+        """A proof stands once a point is known to meet the givens, and numbers do not contradict it."""
+        sampler = trial.sampler()
+        points = list(islice(sampler.simple(), 4)) or [*sampler.solved(), *sampler.wild(100)][:2]
+        if not points:
+            return Outcome(
+                "undecided",
+                "no point was found that meets the givens: they may contradict each other",
+            )
+        checks = [trial.quickly(point) for point in points]
+        if has_binder(trial.claim):
+            checks.append(trial.estimated(points[-1], digits=10, effort=25_000))
+        for point, check in zip([*points, points[-1]], checks, strict=False):
+            if check.kind in ("fails", "doubtful"):
+                reason = f"internal error, please report it: a proof and the numbers disagree {self._at(trial, point)}"
+                return Outcome("undecided", reason, None, check.left, check.right)
+        return Outcome("proved", "by " + ", ".join(proof.rules or ["algebra"]))
+
+    def _at(self, trial: Trial, point: Point) -> str:
+        values = ", ".join(f"{key} = {value}" for key, value in trial.coordinates(point).items())
+        return f"at {values}" if values else "here"
+
+    def _refuted(self, trial: Trial, point: Point, finding: Finding) -> Outcome:
+        at = trial.coordinates(point)
+        used = trial.claim.free.union(*(g.free for g in self.givens if g.free & trial.claim.free))
+        example = {key: str(value) for key, value in at.items() if key in used}
+        example |= {key: str(value.substitute(at)) for key, value in self.values.items()}
+        if self.step.regime and finding.left:
+            return Outcome(
+                "refuted", f"the ratio of the sides tends to {finding.left}, not to 1", example
+            )
+        return Outcome("refuted", finding.reason, example, finding.left, finding.right)
+
+    def _unrefuted(
+        self, trial: Trial, found: list[tuple[Point, Finding]], obstacle: str
+    ) -> Outcome:
+        for point, finding in found:
+            if finding.kind == "doubtful":
+                reason = f"probably false: estimates of the sides differ {self._at(trial, point)}"
+                return Outcome("undecided", reason, None, finding.left, finding.right)
+        held = {tuple(p.items()): f.digits for p, f in found if f.kind == "holds"}
+        blind = any(f.kind == "unknown" and hunt.is_plain(p) for p, f in found)
+        if not held or blind or (len(held) < 3 and found[0][0] and self._left() < 0):
+            return Outcome("undecided", obstacle)
+        digits = min((d for d in held.values() if d is not None), default=None)
+        where = (
+            f" at {len(held)} points (simple values, ends, kinks, large and small)"
+            if len(held) > 1
+            else ""
+        )
+        how = "by exact or interval arithmetic" if digits is None else f"to {digits} digits or more"
+        return Outcome("supported", f"held{where} {how}; not proved, as {obstacle}")
+
+    def _digits(self, step: Step, setting: Setting) -> Outcome:
+        proofs, bound = statement.to_the_digits(step)
+        for claim in proofs:
+            with suppress(OpenError):
+                trial = Trial(
+                    statement.relation_of(
+                        Step(claim.args[0], claim.op, claim.args[1], step.place), setting
+                    ),
+                    setting,
+                )
+                outcome = self._proved(prove(trial.claim, setting), trial)
+                return (
+                    replace(outcome, reason="to the digits shown")
+                    if outcome.verdict == "proved"
+                    else outcome
+                )
+        shown = [
+            str(decimal(side, (), 10)) if side.op != "number" else side.text
+            for side in (step.left, step.right)
+        ]
+        trial = Trial(
+            statement.relation_of(
+                Step(bound.args[0], bound.op, bound.args[1], step.place), setting
+            ),
+            setting,
+        )
+        for point in islice(trial.sampler().simple(), 1):
+            if (finding := trial.thoroughly(point)).kind == "fails":
+                reason = "the digits shown are wrong" if finding.left else finding.reason
+                return Outcome("refuted", reason, {}, *shown)
+        return Outcome(
+            "undecided", "the digits shown are neither a rounding nor clearly wrong", None, *shown
+        )

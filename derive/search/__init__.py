@@ -1,0 +1,1 @@
+"""The numerical side of a verdict: counterexamples, support, and what would mend a step."""

@@ -1,0 +1,119 @@
+"""Rigorous balls around integrals and series that have no closed form. They can refute."""
+
+from contextlib import suppress
+from functools import reduce
+from operator import add, mul
+from typing import Any
+
+import flint
+from flint import acb, arb
+from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol, atan, cos, exp, log, sin
+
+from gatheory.derive.kernel import integrals, sums
+from gatheory.derive.kernel.balls import Ball, evaluate
+from gatheory.derive.kernel.certificates import Checker, Span
+from gatheory.derive.kernel.context import Context
+from gatheory.derive.kernel.facts import Fact, OpenError
+from gatheory.derive.kernel.functions import Area, Floor, Held, Phi, Size, Total
+
+
+def enclose_held(e: Expr, bits: int, checker: Checker) -> dict[Expr, Ball]:
+    """Balls for the integrals and series in an expression that has no free symbol."""
+    found = {}
+    for held in e.atoms(Held):
+        span = Span(*held.opened())
+        if not held.free_symbols and not span.body.has(Held):
+            with suppress(OpenError):
+                if isinstance(held, Area):
+                    found[held] = _integral(span, min(bits, 320), checker)
+                elif span.high is S.Infinity:
+                    found[held] = _series(span, bits, checker)
+    return found
+
+
+def _majorant(e: Expr, x: Symbol, region: Context) -> Expr:
+    """At least |e| in the region, and simpler."""
+    if x not in e.free_symbols:
+        return e if region.holds(Fact(">", e)) else Size(e)
+    if isinstance(e, Phi | sin | cos | atan) or (e.is_Pow and e.base == -1):
+        return Integer(2)
+    if isinstance(e, Floor):
+        return _majorant(e.args[0], x, region) + 1
+    if isinstance(e, Add | Mul) or (e.is_Pow and e.exp.is_Integer and e.exp > 0):
+        return e.func(*(_majorant(arg, x, region) for arg in e.args))
+    if e.is_Pow and e.exp.is_Rational and e.exp < 0 and e.base.is_Add:
+        terms = e.base.args
+        if all(region.holds(Fact(">", term)) for term in terms):  # keep the term that grows most
+            with flint.ctx.workprec(64):
+                return max(terms, key=lambda t: arb(evaluate(t, {x: arb(999)})).mid()) ** e.exp
+    return e if region.holds(Fact(">", e)) else Size(e)
+
+
+def _tail(span: Span, kind: type[Held], checker: Checker) -> Ball:
+    """A ball around zero that holds this far part of an integral or a series."""
+    whole = Context()
+    region = sums.indices(span, whole) if kind is Total else integrals.inside(span, whole)
+    bound = span.of(_majorant(span.body, span.x, region))
+    if (
+        kind is Total
+        and (power := bound.body.as_coeff_exponent(span.x))[1].is_Rational
+        and power[1] < -1
+        and not power[0].has(span.x)
+    ):
+        size = power[0] * (span.low - 1) ** (power[1] + 1) / (-power[1] - 1)  # the integral test
+    else:
+        size = (sums.summate if kind is Total else integrals.integrate)(bound, whole, checker)
+    return arb(0, 1) * evaluate(size, {})
+
+
+def _series(span: Span, bits: int, checker: Checker) -> Ball:
+    last = max(span.low, 0) + min(bits, 3000)
+    with flint.ctx.workprec(bits):
+        head = evaluate(Total.of(*span._replace(high=last)), {})
+        return head + _tail(span._replace(low=last + 1), Total, checker)
+
+
+def _integral(span: Span, bits: int, checker: Checker) -> Ball:
+    body, x, low, high = span
+    if low.is_infinite and high.is_infinite:
+        halves = span._replace(high=S.Zero), span._replace(low=S.Zero)
+        return sum(_integral(half, bits, checker) for half in halves)
+    if low.is_infinite:
+        return _integral(Span(span.at(-x), x, -high, S.Infinity), bits, checker)
+    with flint.ctx.workprec(bits):
+        tail = 0
+        if high.is_infinite:
+            high = Size(low) + bits // 2
+            tail = _tail(span._replace(low=high), Area, checker)
+        ends = (arb(evaluate(end, {})) for end in (low, high))
+        value = acb.integral(
+            lambda z, analytic: _complex(body, x, z, analytic), *ends, eval_limit=20_000
+        )
+        return value.real + tail
+
+
+def _complex(e: Expr, x: Symbol, z: Any, analytic: bool) -> Any:
+    """If `analytic` is set, the value must be NaN on a branch cut, or Arb's bound is wrong."""
+    if x not in e.free_symbols:
+        return acb(arb(evaluate(e, {})))
+    if e == x:
+        return z
+    args = [_complex(arg, x, z, analytic) for arg in e.args]
+    if isinstance(e, Add | Mul):
+        return reduce(add if e.is_Add else mul, args)
+    if isinstance(e, Pow):
+        return (
+            args[0] ** int(e.exp) if e.exp.is_Integer else args[0].pow(args[1], analytic=analytic)
+        )
+    if isinstance(e, exp | sin | cos):
+        return getattr(args[0], type(e).__name__)()
+    if isinstance(e, log):
+        return args[0].log(analytic=analytic)
+    if isinstance(e, atan):
+        up, down = ((1 + turn * args[0]).log(analytic=analytic) for turn in (acb(0, 1), acb(0, -1)))
+        return (up - down) / acb(0, 2)
+    if isinstance(e, Phi):
+        return (-args[0] / arb(2).sqrt()).erfc() / 2
+    if isinstance(e, Size):
+        return args[0].real_abs(analytic=analytic)
+    return acb("nan")

@@ -1,0 +1,152 @@
+"""Where to look for a counterexample, and how to make one simpler."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import sympy
+from flint import arb
+from sympy import Abs, Expr, Integer, Rational, S, Symbol, cos, sin
+
+from gatheory.derive.kernel.balls import enclose
+from gatheory.derive.kernel.facts import Fact, OpenError
+from gatheory.derive.kernel.functions import BySign, Floor, Held, derivative
+from gatheory.derive.search.points import Point, Sampler, height, rational_near
+from gatheory.derive.search.trial import Trial
+
+WILD_POINTS = 250
+WHOLE_NUMBERS = 150
+
+
+def kinks(trial: Trial) -> list[Expr]:
+    """Expressions at whose zeros the claim may change its nature."""
+    found = list(trial.setting.context.doubts)
+    if trial.sides:
+        left, right, needs = trial.sides
+        found += [leaf.expr for need in needs for leaf in need.fact.leaves()]
+        found += [e.args[0] for side in (left, right) for e in side.atoms(Abs, BySign)]
+    variables = set(trial.setting.variables.values())
+    return [e for e in dict.fromkeys(found) if e.free_symbols and e.free_symbols <= variables]
+
+
+def _landmarks(trial: Trial) -> list[Expr]:
+    found = kinks(trial)
+    if trial.sides is None:
+        return found
+    parts = [*trial.sides[:2], *found]
+    waves = {wave.args[0] for e in parts for wave in e.atoms(sin, cos)}
+    found += [u - j * S.Pi / 2 for u in waves for j in range(-2, 5)]
+    found += [step.args[0] - j for e in parts for step in e.atoms(Floor) for j in (0, 1, 2)]
+    gap = trial.sides.left - trial.sides.right
+    with suppress(OpenError):  # where the sides touch, or come closest
+        slopes = [derivative(gap, x) for x in gap.free_symbols] if trial.claim.op != "=" else []
+        for e in [gap, *slopes]:
+            found += [factor for factor, _ in trial.setting.context.factors(e)[1]]
+    return found
+
+
+def awkward_points(trial: Trial) -> Iterator[Point]:
+    """Ends, kinks, special values, z3's suggestions, and the very large and small."""
+    sampler = trial.sampler(_landmarks(trial))
+    yield from islice(sampler.simple(), 120)
+    goals = [Fact(op, kink) for kink in kinks(trial)[:8] for op in ("=", "<", ">")]
+    if trial.sides and not any(side.is_infinite for side in trial.sides[:2]):
+        broken = [need.fact.negated() for need in trial.sides.needs]
+        goals = [
+            *broken,
+            Fact(trial.claim.op, trial.sides.left - trial.sides.right).negated(),
+            *goals,
+        ]
+    for goal in goals:
+        yield from sampler.solved(goal)
+    yield from sampler.wild(WILD_POINTS)
+    for start in islice(sampler.simple(), 1):
+        for n in (n for n in sampler.order if n.is_integer):
+            values = [*range(-10, WHOLE_NUMBERS), *_near_misses(trial, n)]
+            yield from filter(sampler.admits, (start | {n: Integer(value)} for value in values))
+    if trial.claim.op not in ("=", "!="):
+        yield from _tightest(trial, sampler)
+
+
+def _near_misses(trial: Trial, n: Symbol) -> Iterator[int]:
+    """Whole n that bring a multiple of n closest to a jump of a floor, or to a half turn."""
+    for side in trial.sides[:2] if trial.sides else ():
+        for e in side.atoms(Floor, sin, cos):
+            with suppress(OpenError):
+                slope = derivative(e.args[0], n) / (1 if isinstance(e, Floor) else S.Pi / 2)
+                if not slope.free_symbols and slope != 0:
+                    digits = sympy.continued_fraction_iterator(abs(rational_near(slope)))
+                    for fraction in islice(sympy.continued_fraction_convergents(digits), 45):
+                        yield from (fraction.q, 2 * fraction.q, fraction.q + 1)
+
+
+def _tightest(trial: Trial, sampler: Sampler) -> Iterator[Point]:
+    """Walk downhill, from the points where an inequality has least to spare."""
+    if trial.sides is None or (gap := trial.sides.left - trial.sides.right).has(
+        Held, S.Infinity, S.NegativeInfinity
+    ):
+        return
+    gap = gap if trial.claim.op[0] == ">" else -gap
+
+    def margin(point: Point) -> arb:
+        value = arb(enclose(gap, point, 400))
+        return value.mid() if value.is_finite() else arb("inf")
+
+    def moves(point: Point, step: Expr) -> Iterator[Point]:
+        for x, value in point.items():
+            size = step * (abs(value) or 1)
+            yield from (
+                point | {x: value + sign * (sympy.ceiling(size) if x.is_integer else size)}
+                for sign in (1, -1)
+            )
+
+    starts = [
+        p for p in sampler.take(40) if all(v.is_Rational and height(v) < 30 for v in p.values())
+    ]
+    ranked = sorted(starts, key=margin)
+    for point in ranked[:2] + ranked[2 :: len(ranked) // 4 + 1]:
+        step, least = S.Half, margin(point)
+        for _ in range(260):
+            lower = (
+                (m, p) for p in moves(point, step) if (m := margin(p)) < least and sampler.admits(p)
+            )
+            least, moved = next(lower, (least, None))
+            point, step = (
+                (point, step / 2)
+                if moved is None
+                else ({x: _trimmed(v) for x, v in moved.items()}, step)
+            )
+            if least < 0:
+                break
+        yield from filter(sampler.admits, [point])
+
+
+def _trimmed(value: Expr) -> Expr:
+    return value.limit_denominator(2**200)
+
+
+def is_plain(point: Point) -> bool:
+    return all(height(value) < 8 for value in point.values())
+
+
+def simplest(trial: Trial, point: Point) -> Point:
+    """Round each coordinate as far as the claim still fails."""
+    sampler = trial.sampler()
+    for x, value in point.items():
+        near = rational_near(value)
+        rounded = [near.limit_denominator(10**j) for j in (0, 1, 2, 3, 4, 6, 9, 12, 16, 20, 30)]
+        for j in range(len(str(abs(near.p) // near.q)) - 1, 0, -1):
+            rounded += [Rational(round(int(near), -j)), Integer(10) ** j]
+        for other in sorted(
+            {*sampler.plain_values(x, {}), *rounded},
+            key=lambda v: (height(v), abs(rational_near(v))),
+        ):
+            moved = point | {x: other}
+            if (
+                height(other) < height(value)
+                and sampler.admits(moved)
+                and trial.quickly(moved).kind == "fails"
+            ):
+                point = moved
+                break
+    return point

@@ -1,0 +1,233 @@
+"""Try a claim at one exact point."""
+
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+import flint
+from flint import arb
+from mpmath import mp
+from sympy import Expr, S
+
+from gatheory.derive.document import InputError
+from gatheory.derive.kernel.balls import PRECISIONS, Ball, evaluate, sign_of
+from gatheory.derive.kernel.calculus import has_binder
+from gatheory.derive.kernel.context import Context
+from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError, UndefinedError
+from gatheory.derive.kernel.functions import Held
+from gatheory.derive.kernel.meaning import Need
+from gatheory.derive.kernel.proof import Setting, infinite_claim_holds, side
+from gatheory.derive.search.enclosures import enclose_held
+from gatheory.derive.search.estimates import estimate
+from gatheory.derive.search.points import Point, Sampler, exactly, height, truth
+from gatheory.derive.symbolic import from_sympy, standard
+from gatheory.derive.syntax import Node
+
+ESTIMATE_DIGITS = 45
+
+
+class Sides(NamedTuple):
+    left: Expr
+    right: Expr
+    needs: list[Need]
+
+
+class Finding(NamedTuple):
+    """Only "fails" is certain. "doubtful" means that an estimate disagrees."""
+
+    kind: Literal["holds", "fails", "doubtful", "unknown"]
+    reason: str = ""
+    left: str = ""
+    right: str = ""
+    digits: int | None = None  # how far the sides were seen to agree; None if exactly
+
+
+UNKNOWN = Finding("unknown")
+
+
+class Trial:
+    def __init__(self, claim: Node, setting: Setting) -> None:
+        self.claim, self.setting = claim, setting
+        self.sides: Sides | None = None  # their values at every point, if those could be found
+        with suppress(OpenError):
+            self.sides = self._read(setting.context)
+
+    def _read(self, context: Context) -> Sides:
+        reading = self.setting.reading(context)
+        left, right = (side(node, reading) for node in self.claim.args)
+        return Sides(left, right, reading.needs)
+
+    def sampler(self, landmarks: list[Expr] | None = None) -> Sampler:
+        context = self.setting.context
+        values = (x.xreplace(context.values) for x in self.setting.variables.values())
+        return Sampler(context, set().union(*(v.free_symbols for v in values)), landmarks or ())
+
+    def coordinates(self, point: Point) -> dict[str, Node]:
+        fixed = self.setting.context.values
+        return {
+            k: from_sympy(standard(x.xreplace(fixed).xreplace(point)))
+            for k, x in self.setting.variables.items()
+        }
+
+    def quickly(self, point: Point, precisions: tuple[int, ...] = PRECISIONS[:2]) -> Finding:
+        """From the general values of the sides."""
+        if (
+            self.sides is None
+            or (self.sides.left - self.sides.right).has(Held)
+            and any(height(v) > 14 for v in point.values())
+        ):
+            return UNKNOWN
+        return self._compare(self.sides, point, precisions)
+
+    def thoroughly(self, point: Point) -> Finding:
+        """Reading the claim afresh at the point, and estimating it if need be."""
+        found = self.quickly(point, PRECISIONS)
+        if found.kind != "unknown":
+            return found
+        try:
+            found = self._compare(
+                self._read(Context(values=self._values(point))), {}, PRECISIONS, held=True
+            )
+        except UndefinedError as error:
+            sides = [node.args[0] if node.op == "neg" else node for node in self.claim.args]
+            if all(node.op != "oo" for node in sides) or any(node.op == "Limit" for node in sides):
+                return Finding("fails", f"a part of it {error}")
+        except OpenError:
+            pass
+        coarse = (
+            found.kind == "holds" and found.digits is not None and found.digits < ESTIMATE_DIGITS
+        )
+        return (
+            self.estimated(point, ESTIMATE_DIGITS) if coarse or found.kind == "unknown" else found
+        )
+
+    def _values(self, point: Point) -> Point:
+        return point | {
+            x: value.xreplace(point) for x, value in self.setting.context.values.items()
+        }
+
+    def estimated(self, point: Point, digits: int, effort: int = 400_000) -> Finding:
+        at = self.coordinates(point)
+        values = []
+        for node in self.claim.args:
+            values.append(estimate(node, at, digits, effort))
+            if values[-1] is None:
+                return UNKNOWN
+        left, right = values
+        with mp.workdps(digits + 12):
+            close = abs(left - right) <= mp.mpf(10) ** (3 - digits) * max(1, abs(left), abs(right))
+            sign = 0 if close else int(mp.sign(left - right))
+        if sign in SIGNS[self.claim.op]:
+            return Finding("holds", digits=digits - 3)
+        return (
+            UNKNOWN
+            if close
+            else Finding("doubtful", "", mp.nstr(left, digits), mp.nstr(right, digits))
+        )
+
+    def _compare(
+        self, sides: Sides, point: Point, precisions: tuple[int, ...], held: bool = False
+    ) -> Finding:
+        left, right, needs = sides
+        for need in needs:
+            if not (met := truth(need.fact, point)):
+                undefined = met is False and need.certain
+                return Finding("fails", f"{need.node} is undefined") if undefined else UNKNOWN
+        allowed, difference = SIGNS[self.claim.op], left - right
+        if left.is_infinite or right.is_infinite:
+            return self._infinite(left, right, point)
+        found = UNKNOWN
+        for bits in precisions:
+            known = (
+                enclose_held(difference, bits, self.setting.checker)
+                if held and bits <= 1500
+                else {}
+            )
+            with flint.ctx.workprec(bits):
+                known |= {x: evaluate(value, {}) for x, value in point.items()}
+                a, b, gap = (evaluate(e, known) for e in (left, right, difference))
+                if (sign := sign_of(gap)) in allowed:
+                    return Finding("holds")
+                if sign is not None:
+                    reason = (
+                        "the sides are equal"
+                        if sign == 0
+                        else f"the sides differ by {_decimal(abs(gap), 3)}"
+                    )
+                    return Finding("fails", reason, *_shown((left, right), point, known, gap))
+                if not (gap.is_finite() or held):
+                    break
+                scale = max(arb(a).abs_upper(), arb(b).abs_upper())
+                if (
+                    gap.is_finite()
+                    and (loss := gap.abs_upper() / (scale if arb(a) != 0 else 1)) < 1e-15
+                ):
+                    digits = int(float((-loss.log() / arb(10).log()).mid().min(arb(bits * 0.3))))
+                    found = Finding("holds", digits=digits)
+        if 0 not in allowed or (found is UNKNOWN and not difference.has(Held)):
+            met = exactly(Fact(self.claim.op, difference), point)
+            if met is False:
+                reason = "the relation fails exactly" if 0 in allowed else "the sides are equal"
+                return Finding(
+                    "fails", reason, *(str(_exact(e, point) or "") for e in (left, right))
+                )
+            return Finding("holds") if met else UNKNOWN
+        return found
+
+    def _infinite(self, left: Expr, right: Expr, point: Point) -> Finding:
+        if infinite_claim_holds(self.claim, left, right):
+            return Finding("holds")
+        order = (
+            0 if left == right else 1 if left is S.Infinity or right is S.NegativeInfinity else -1
+        )
+        if order in SIGNS[self.claim.op]:
+            return UNKNOWN
+        infinite = [
+            node for node, e in zip(self.claim.args, (left, right), strict=True) if e.is_infinite
+        ]
+        reason = next(
+            (f"{node} diverges" for node in infinite if has_binder(node)),
+            "only one side is infinite",
+        )
+        return Finding("fails", reason, *(str(_exact(e, point) or "finite") for e in (left, right)))
+
+
+def _decimal(value: Ball, digits: int) -> str:
+    return str(arb(value).str(digits, radius=False))
+
+
+def _exact(e: Expr, point: Point) -> Node | None:
+    """The value in closed form, if that is short."""
+    if (
+        any(height(value) > 14 for value in point.values())
+        and not e.is_rational_function()
+        or e.has(Held)
+    ):
+        return None
+    with suppress(OpenError, InputError):
+        there = e.xreplace(point)
+        node = from_sympy(
+            standard(
+                there
+                if there.is_infinite
+                else min(there, Context().simplify(there), key=lambda v: v.count_ops())
+            )
+        )
+        return node if len(str(node)) <= 45 else None
+    return None
+
+
+def _shown(sides: tuple[Expr, Expr], point: Point, known: dict[Expr, Ball], gap: Ball) -> list[str]:
+    """Each side, exactly if that is short, and to enough digits to show the gap."""
+    texts = []
+    for e in sides:
+        value = arb(evaluate(e, known))
+        hidden = (
+            (abs(value) / abs(gap)).log() / arb(10).log() if gap != 0 and value != 0 else arb(0)
+        )
+        digits = 6 + (
+            int(float(hidden.mid().max(arb(0)).min(arb(44)))) if hidden.is_finite() else 0
+        )
+        exact, decimal = _exact(e, point), _decimal(value, digits)
+        whole = exact is not None and str(exact).lstrip("-").isdigit()
+        texts.append(decimal if exact is None else str(exact) if whole else f"{exact} = {decimal}")
+    return texts
