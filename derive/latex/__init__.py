@@ -2,5 +2,6 @@
 
 from gatheory.derive.latex.notation import Notation
 from gatheory.derive.latex.prose import escape
+from gatheory.derive.latex.reader import read_tex
 
-__all__ = ["Notation", "escape"]
+__all__ = ["Notation", "escape", "read_tex"]

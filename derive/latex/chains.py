@@ -1,0 +1,328 @@
+"""Work out a display's layout: which rows continue a chain, and what is said beside it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from gatheory.derive.latex.atoms import WIDE, Atom, Atoms, depths, letters, split
+from gatheory.derive.latex.conditions import COMPARISONS, trimmed, unwrapped, words
+from gatheory.derive.latex.formula import OVER, STRAY, TIMES, UNCLEAR_ROW
+from gatheory.derive.latex.names import is_letter
+from gatheory.derive.latex.vocabulary import ACCENTS, commands
+
+SIGNS = frozenset(
+    {*COMPARISONS, ":=", "=:"}
+    | commands("approx sim equiv overset to propto ll gg cong asymp lesssim gtrsim doteq in")
+)
+_OPERATORS = frozenset({"+", "-", r"\pm", r"\mp", r"\bmod", *TIMES, *OVER})
+_JOINS = SIGNS | _OPERATORS
+_SPACES = ("&", WIDE)
+_ROW = "\\\\"
+
+_CONDITION = r"(and )?(for|if|when|whenever|provided|at)( all| any| every| each| that)?"
+_EXPLANATION = r"(by|since|because|using|use|from|as|with|substitut\w+|sub|let|letting|put|set)\b.*"
+_CONNECTIVE = r"(and|so|and so|hence|and hence|thus|therefore|then|i\.e|that is|similarly|while)?"
+_QUALIFIES = re.compile(
+    r"\b(if|iff|for|when|whenever|where|unless|only|provided|assum\w*|at|or|mod|otherwise|"
+    r"given|subject|such|approx\w*|neglect\w*|definition|def|defined|hypothesis)\b"
+)
+
+
+@dataclass
+class Chain:
+    """Sides joined by relation signs, with the remarks that bear on them."""
+
+    atoms: list[Atom] = field(default_factory=list)
+    conditions: list[Atoms] = field(default_factory=list)
+    regimes: list[tuple[int, Atoms]] = field(default_factory=list)  # after so many signs
+    label: str = ""
+    doubts: dict[int, str] = field(default_factory=dict)  # why a step might not be an identity
+
+    def doubt(self, reason: str, start: int = 0) -> None:
+        for index in range(start, len(self.signs)):
+            self.doubts.setdefault(index, reason)
+
+    @property
+    def signs(self) -> list[Atom]:
+        return _signs(self.atoms)
+
+    @property
+    def sides(self) -> list[list[Atom]]:
+        return split(self.atoms, *SIGNS)
+
+
+def _signs(atoms: Atoms) -> list[Atom]:
+    return [
+        a for a, depth in zip(atoms, depths(atoms), strict=True) if a.text in SIGNS and not depth
+    ]
+
+
+def _rows(atoms: Atoms) -> list[list[Atom]]:
+    """A break or an & inside brackets means nothing, unless they hold a matrix."""
+    rows: list[list[Atom]] = [[]]
+    for index, (atom, depth) in enumerate(zip(atoms, depths(atoms), strict=True)):
+        before_words = index + 1 < len(atoms) and atoms[index + 1].text == r"\text"
+        if depth:
+            if atom.text not in (*_SPACES, _ROW) or before_words:
+                rows[-1].append(atom)
+        elif atom.text == _ROW or (atom.text.startswith("<begin") and _is_finished(rows[-1])):
+            rows.append([])
+        elif not re.match("<(begin|end) ", atom.text) or (
+            atom.text == "<begin array>" and rows[-1]
+        ):
+            rows[-1].append(atom)
+    return rows
+
+
+def _is_finished(row: Atoms) -> bool:
+    return bool(_signs(row)) and trimmed(row)[-1].text not in _JOINS
+
+
+def _is_prose(row: Atoms, index: int) -> bool:
+    """Whether a \\text holds a remark, rather than a name such as \\text{cost}."""
+    atom = row[index]
+    if atom.text != r"\text":
+        return atom.text in (r"\implies", r"\forall", r"\eqref", r"\ref", r"\cite")
+    before = row[index - 1].text if index else ""
+    after = next((a.text for a in row[index + 1 : index + 4] if a.text != "&"), "")
+    if before in _JOINS or after in (SIGNS | {"_", "^"}):
+        return False
+    inside = atom.args[0]
+    is_phrase = any(a.spaced or a.gap or a.text in " ,.:(" for a in inside)
+    if is_phrase or re.fullmatch(f"{_CONDITION}|{_CONNECTIVE}|as|where|with|or", words(atom)):
+        return True
+    return before in (*_SPACES, ",", ".") and after not in ("(", "[", *_OPERATORS)
+
+
+def _clauses(row: Atoms, has_sign: bool) -> Iterator[tuple[str, list[Atom]]]:
+    """The stretches of mathematics in a row, each with the words that come before it."""
+    said, clause = "", list[Atom]()
+    for index, (atom, depth) in enumerate(zip(row, depths(row), strict=True)):
+        if depth:
+            clause.append(atom)
+        elif _is_prose(row, index):
+            if trimmed(clause):
+                yield said, trimmed(clause)
+                said = ""
+            own = {r"\implies": "implies", r"\forall": "for all"}.get(atom.text, words(atom))
+            said, clause = f"{said} {own}".strip() or "so", []
+        elif atom.text not in _SPACES:
+            clause.append(atom)
+            has_sign = has_sign or atom.text in SIGNS
+        elif clause and clause[-1].text not in _JOINS and (has_sign or atom.text == WIDE):
+            rest = trimmed(row[index:])
+            following = rest[0].text if rest else ""
+            starts_anew = following == "-" and has_sign and bool(_signs(rest))
+            if following not in _JOINS or starts_anew:
+                yield said, trimmed(clause)
+                said, clause = "", []
+    if trimmed(clause) or said:
+        yield said, trimmed(clause)
+
+
+def _pieces(clause: Atoms) -> list[list[Atom]]:
+    """Split at commas, but not within 1,000."""
+    pieces: list[list[Atom]] = [[]]
+    for index, (atom, depth) in enumerate(zip(clause, depths(clause), strict=True)):
+        pair = [*clause[max(index - 1, 0) : index], *clause[index + 1 : index + 2]]
+        in_number = letters(pair).isdigit() and not (pair[-1].spaced or pair[-1].gap)
+        if atom.text in (",", ";") and not depth and not in_number:
+            pieces.append([])
+        else:
+            pieces[-1].append(atom)
+    return [piece for piece in pieces if piece]
+
+
+def _is_range(atoms: Atoms) -> bool:
+    """Whether it only bounds some variables, as `0 < p < 1` and `k = 0, \\dots, n` do."""
+    signs = {sign.text for sign in _signs(atoms)}
+    if any(part and part[0].text == r"\dots" for part in split(atoms, ",")):
+        return signs == {"="}
+    sides = split(atoms, ",", *signs)
+    counts = [
+        sum(is_letter(a) and a.text != r"\pi" or a.text in ACCENTS for a in side) for side in sides
+    ]
+    is_plain = all(
+        len(a.text) < 2 or is_letter(a) or a.text in _IN_RANGES for s in sides for a in s
+    )
+    is_plain = is_plain and not any(a.text in ("^", "+") for side in sides for a in side)
+    if signs and signs <= {r"\ne", r"\in"}:
+        return True
+    return (
+        bool(signs)
+        and signs <= {*COMPARISONS, r"\in"} - {"="}
+        and (r"\in" in signs or (is_plain and max(counts) < 2))
+    )
+
+
+_IN_RANGES = ACCENTS | commands("lvert rvert infty")
+
+
+class _Layout:
+    def __init__(self, environment: str) -> None:
+        self.environment = environment
+        self.chains: list[Chain] = []
+        self.row_chains: list[Chain] = []  # those of the latest row that had any
+        self.closed = False  # whether the latest row ended in punctuation or a remark
+        self.indented = False  # whether the latest chain began after an &
+
+    def add(self, row: list[Atom]) -> None:
+        names = {a.text: letters(a.args[0]) for a in row if a.text in (r"\label", r"\tag")}
+        row = unwrapped([atom for atom in row if atom.text not in names])
+        if trimmed(row):
+            self._add_clauses(row)
+        if self.chains and names:
+            self.chains[-1].label = names.get(r"\label") or self.chains[-1].label or names[r"\tag"]
+
+    def _add_clauses(self, row: list[Atom]) -> None:
+        has_sign = bool(self.chains and self.chains[-1].signs) and trimmed(row)[0].text in _JOINS
+        (said, first), *others = clauses = list(_clauses(row, has_sign))
+        pieces, own = _pieces(first), list[Chain]()
+        above = self.chains[-1] if self.chains else None
+        earlier = len(above.signs) if above else 0
+        if pieces and not said and self._continue(pieces[0], row):
+            own = [self.chains[-1]]
+            rest = first[len(pieces[0]) + 1 :]
+            clauses = [("", rest), *others] if rest else others
+        remarks = Chain()
+        for index, (said, clause) in enumerate(clauses):
+            is_last = index == len(clauses) - 1
+            if self._remark(said, clause, own, remarks, is_last):
+                break
+        self.row_chains = own or self.row_chains
+        if not self.row_chains:  # nothing but remarks so far
+            self.row_chains = [self._start(row, [])]
+        for chain in self.row_chains:
+            chain.conditions += remarks.conditions
+            chain.regimes += [(len(chain.signs), atoms) for _, atoms in remarks.regimes]
+            if remarks.doubts:
+                chain.doubt(
+                    remarks.doubts[0], min(earlier, len(chain.signs) - 1) * (chain is above)
+                )
+        self.closed = bool(others) or any(
+            a.text in (",", ".", ";") for a in row[-2:] if a not in trimmed(row)[-2:]
+        )
+        if len(own) == 1 and own[0].atoms[:1] == first[:1]:
+            self.indented = row[0].text == "&"
+
+    def _continue(self, piece: list[Atom], row: list[Atom]) -> bool:
+        """Add the start of a row to the chain above, if that is where it belongs."""
+        if not self.chains:
+            return False
+        chain, head = self.chains[-1], piece[0]
+        last = chain.atoms[-1].text if chain.atoms else ""
+        unclear = [Atom(UNCLEAR_ROW, head.place)]
+        is_whole = bool(chain.signs and _signs(piece))
+        if head.text in SIGNS:
+            if len(self.row_chains) > 1:  # which of them goes on?
+                self._start([*unclear, *piece], [])
+                return True
+        elif last not in _JOINS and self.environment != "multline":
+            before_sign = split(trimmed(row), *SIGNS)[0]
+            if is_whole and (self.closed or any(atom.text == "&" for atom in before_sign)):
+                return False
+            is_level = (row[0].text == "&") == self.indented and trimmed(row)[0] is row[
+                self.indented
+            ]
+            if is_whole and is_level and head.text not in _OPERATORS - {"-"}:
+                if head.text != "-" or self.environment in ("gather", "gathered"):
+                    return False
+                piece = [*unclear, *piece]
+            elif head.text not in _OPERATORS:
+                if is_whole and row[0].text not in _SPACES:
+                    return False
+                piece = [*unclear, *piece]
+        elif last not in _JOINS and head.text not in _OPERATORS and is_whole:
+            if self.closed:
+                return False
+            piece = [*unclear, *piece]
+        repeated = head.text == last and last in _JOINS - {"-"}  # some end and start a line with it
+        chain.atoms[len(chain.atoms) - repeated :] = piece
+        return True
+
+    def _start(self, atoms: Atoms, own: list[Chain]) -> Chain:
+        own.append(Chain(list(atoms)))
+        self.chains.append(own[-1])
+        return own[-1]
+
+    def _remark(
+        self, said: str, clause: list[Atom], own: list[Chain], remarks: Chain, is_last: bool
+    ) -> bool:
+        """Take one clause. The answer is whether the rest of the row only explains a step."""
+        follows = bool(own or (said and self.chains))
+        is_bracketed = (
+            len(clause) > 2
+            and clause[0].text in "(["
+            and all(depths(clause)[1:-1])
+            and not depths(clause)[-1]
+        )
+        if is_bracketed and follows and (inner := list(_clauses(unwrapped(clause[1:-1]), True))):
+            if re.fullmatch(r"([A-Z]\.?)?[0-9.]+[a-z]?|\*+", number := letters(clause[1:-1])):
+                self.chains[-1].label = self.chains[-1].label or number
+                return False
+            if inner[0][0] or _signs(inner[0][1]):
+                return any(
+                    self._remark(s or said or "for", c, own, remarks, True) for s, c in inner
+                )
+        signs = {sign.text for sign in _signs(clause)}
+        if r"\to" in signs and len(signs) == 1 and (own or said):
+            remarks.regimes.append((0, clause))
+        elif clause and (
+            re.fullmatch(_CONDITION, said)
+            or (said in ("where", "with", "and") and _is_range(clause))
+        ):
+            remarks.conditions.append(clause)
+        elif follows and said not in ("with",) and re.fullmatch(_EXPLANATION, said):
+            if signs or _QUALIFIES.search(said):
+                remarks.doubts[0] = f"it is said to hold “{said} ...”"
+            return True
+        else:
+            if not re.fullmatch(f"{_CONNECTIVE}|where|with", said) and (
+                clause or _QUALIFIES.search(said)
+            ):
+                remarks.doubts[0] = f"the word{'s' * (' ' in said)} “{said}” may qualify it"
+                for chain in self.row_chains if said == "implies" and not own else ():
+                    chain.doubt(remarks.doubts[0])
+            if signs or not said or (clause and not follows):
+                self._statements(said, clause, own, remarks, is_last)
+        return False
+
+    def _statements(
+        self, said: str, clause: list[Atom], own: list[Chain], remarks: Chain, is_last: bool
+    ) -> None:
+        while pieces := _pieces(clause):
+            if _is_range(clause) and not said and (own or not is_last):
+                remarks.conditions.append(clause)
+                return
+            piece = pieces[0]
+            clause = clause[clause.index(piece[-1], len(piece) - 1) + 2 :]
+            if not _signs(piece) and (own or clause):
+                stray = [Atom(STRAY, piece[0].place), *piece]
+                (own[-1] if own else self._start([], own)).atoms.extend(stray)
+            elif own and not own[-1].signs:
+                own[-1].atoms += [Atom(STRAY, piece[0].place), *piece]
+            else:
+                first, side = own[0] if own else None, split(piece, *SIGNS)[0]
+                chain = self._start(piece, own)
+                if first and said in ("where", "with"):  # what the main equation needs comes first
+                    self.chains.pop()
+                    self.chains.insert(
+                        next(i for i, c in enumerate(self.chains) if c is first), chain
+                    )
+                    own.pop()
+                elif first and (len(side) < 3 or _signs(piece)[0].text != "="):
+                    first.doubt("what stands beside it may be a condition", len(first.signs) - 1)
+
+
+def chains(atoms: Atoms, environment: str) -> list[Chain]:
+    atoms = list(atoms)
+    is_system = len(atoms) > 1 and atoms[0].text == r"\{" and atoms[1].text.startswith("<begin")
+    if atoms and atoms[0].text == r"\cases" and len(trimmed(atoms)) == 1:
+        atoms, is_system = [atoms[0], *atoms[0].args[0]], True
+    inner = next((a.text[7:-1] for a in atoms if a.text.startswith("<begin ")), environment)
+    layout = _Layout("gather" if is_system else inner.replace("multlined", "multline"))
+    for row in _rows(atoms[is_system:]):
+        layout.add(row)
+    for chain in layout.chains if is_system else ():
+        chain.doubt("it is one of a system of equations")
+    return layout.chains

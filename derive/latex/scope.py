@@ -1,0 +1,208 @@
+"""What each name stands for at the current point of a draft.
+
+A draft may use a name before it defines it, or define it twice. A Document's definitions hold
+everywhere, so such a definition gets a name of its own, such as `t_c@41` for that on line 41.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from gatheory.derive.document import Definition, Document, Given, Place, expand
+from gatheory.derive.latex.calculus import ANTIDERIVATIVE
+from gatheory.derive.latex.calls import LETTER_FUNCTIONS
+from gatheory.derive.latex.names import Name, Symbols
+from gatheory.derive.latex.notation import Notation
+from gatheory.derive.syntax import BINDERS, Node, apply, name
+
+
+@dataclass
+class Side:
+    """One side of a relation, with its names resolved."""
+
+    node: Node
+    unknown: str = ""  # why it has no value that could be checked
+    doubt: str = ""  # why a counterexample to it might be no fault of the author's
+
+
+def written(key: str) -> str:
+    return re.sub(r"@\d+'*", "", key)
+
+
+@dataclass
+class Scope:
+    document: Document
+    symbols: Symbols = field(default_factory=Symbols)
+    variables: dict[str, str] = field(default_factory=dict)  # as written -> as in the document
+    functions: dict[str, str] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)  # by a checked step, so not free to define
+    opaque: set[str] = field(default_factory=set)  # values of unknown functions, such as p(t)
+    varying: set[tuple[str, str]] = field(default_factory=set)  # (p, t) once dp/dt is seen
+    lets: list[Given] = field(default_factory=list)  # with names as written
+
+    def expand(self, node: Node) -> Node:
+        return expand(node, self.document.definitions)
+
+    def definition(self, node: Node) -> Definition | None:
+        found = self.document.definitions.get(node.text) if node.op in ("name", "call") else None
+        return found if found and len(found.parameters) == len(node.args) else None
+
+    def _fresh(self, key: str, line: int) -> str:
+        fresh = f"{key}@{line}"
+        while fresh in self.document.spellings:
+            fresh += "'"
+        self._spell(fresh)
+        return fresh
+
+    def _spell(self, key: str) -> Node:
+        known = self.symbols.names.get(written(key))
+        self.document.spellings.setdefault(key, known.spelling if known else key)
+        return name(key)
+
+    def release(self, key: str, line: int) -> None:
+        """Make a defined name a plain variable again."""
+        if self.definition(name(self.variables.get(key, key))):
+            self.variables[key] = self._fresh(key, line)
+
+    def define(self, head: Node, body: Node, place: Place, origin: str) -> Node:
+        """Enter a definition, and return its left side under its new name."""
+        key = head.text if head.text in self.opaque else written(head.text)
+        names, parameters = (
+            self.functions if head.args else self.variables,
+            [a.text for a in head.args],
+        )
+        is_taken = key in self.document.definitions or (key in self.used and not parameters)
+        names[key] = own = self._fresh(key, place.line) if is_taken or key in names else key
+        self._spell(own)
+        self.used.update(parameters)
+        if not parameters:
+            self.symbols.declared.add(key)
+        givens = self.givens({*parameters, *self.expand(body).free} - {own}, within=True)
+        self.document.definitions[own] = Definition(
+            own, tuple(parameters), body, place, givens, origin=origin
+        )
+        return Node(head.op, head.args, own)
+
+    def givens(self, names: set[str], within: bool = False) -> tuple[Given, ...]:
+        """The `let` conditions in force, less those on one other variable that may yet be defined."""
+        found = []
+        for given in self.lets:
+            condition = self.resolve(given.condition, given.place).node
+            free = self.expand(condition).free
+            if free <= names or (not within and (len(free) > 1 or free != condition.free)):
+                found.append(Given(condition, given.place, given.premise))
+        return tuple(found)
+
+    def resolve(self, node: Node, place: Place) -> Side:
+        side = Side(node)
+        side.node = self._visit(node, {}, side, place)
+        for key in sorted(self.expand(side.node).free):
+            if key in self.opaque:
+                side.doubt = f"nothing is known of {written(key)}"
+            elif self.variables.get(written(key), key) != key:
+                side.doubt = f"{written(key)} has had more than one meaning"
+            elif key in self.symbols.declared:
+                continue
+            elif key in self.functions:
+                side.doubt = f"{key} is also a function"
+            elif key in ("i", "gamma"):
+                side.doubt = f"{key} was read as a real variable, not a constant"
+        return side
+
+    def _visit(self, node: Node, bound: Mapping[str, str], side: Side, place: Place) -> Node:
+        if node.op == "name":
+            if re.fullmatch(r".+\(.*\)", node.text):
+                self.opaque.add(node.text)
+            return self._spell(bound.get(node.text) or self.variables.get(node.text, node.text))
+        if node.op in (*BINDERS, ANTIDERIVATIVE):
+            return self._binder(node, bound, side, place)
+        args = [self._visit(arg, bound, side, place) for arg in node.args]
+        if node.op == "call":
+            return self._call(node.text, args, side)
+        is_square = node.op == "pow" and args[0] == name("i") and args[1].text == "2"
+        is_phase = node.op == "exp" and "i" in args[0].free
+        if (is_square or is_phase) and "i" not in {*bound, *self.symbols.declared}:
+            side.unknown = (
+                "is i the imaginary unit? Only real numbers are supported: declare it with let"
+            )
+        return node.with_args(*args)
+
+    def _call(self, key: str, args: list[Node], side: Side) -> Node:
+        if self.definition(own := Node("call", tuple(args), self.functions.get(key, ""))):
+            return own
+        stem = key.rstrip("'")
+        if stem != key and len(args) == 1:  # f'(x), where f is known
+            variable = args[0] if args[0].op == "name" and not self.definition(args[0]) else None
+            variable = variable or name(self._fresh("x", 0))
+            body = Node("call", (variable,), self.functions.get(stem, ""))
+            if stem in LETTER_FUNCTIONS and stem not in self.symbols.functions:
+                body = apply(LETTER_FUNCTIONS[stem], variable)
+            if body.op != "call" or self.definition(body):
+                self.used.add(variable.text)
+                return Node("Derivative", (body, variable, *args), str(len(key) - len(stem)))
+        head = self.symbols.names[key]
+        if head.spelling.startswith(r"\operatorname") and key not in self.symbols.functions:
+            side.unknown = f"unknown function {key}"
+        self.varying.update((key, variable) for arg in args for variable in arg.free)
+        self._spell(key)
+        return self._opaque(str(call := Node("call", tuple(args), key)), call, head.mentions)
+
+    def _opaque(self, key: str, node: Node, mentions: frozenset[str]) -> Node:
+        """A variable for a value that depends, in an unknown way, on the names in it."""
+        free = mentions.union(*(self.expand(arg).free for arg in node.args))
+        inner = [found.mentions for k in free if (found := self.symbols.names.get(written(k)))]
+        own = {
+            n.text: self.document.spellings[n.text] for n in node.walk() if n.op in ("name", "call")
+        }
+        spelling = (
+            Notation(own).expression(node)
+            if not any(n.op == ANTIDERIVATIVE for n in node.walk())
+            else key
+        )
+        self.symbols.note(Name(written(key), spelling, frozenset(map(written, free)).union(*inner)))
+        self.opaque.add(key)
+        return self._spell(self.variables.get(key, key))
+
+    def _binder(self, node: Node, bound: Mapping[str, str], side: Side, place: Place) -> Node:
+        key = node.args[1].text
+        variable = self._spell(bound.get(key) or self.variables.get(key, key))
+        tied: frozenset[str] = frozenset()
+        if self.definition(variable):  # here it runs free of its definition
+            tied, variable = self.expand(variable).free, name(self._fresh(key, place.line))
+        self.used.add(variable.text)
+        body = self._visit(node.args[0], {**bound, key: variable.text}, side, place)
+        rest = [self._visit(arg, bound, side, place) for arg in node.args[2:]]
+        function = self.document.definitions.get(self.functions.get(written(body.text), ""))
+        if (
+            body.op == "name"
+            and function
+            and function.parameters == (variable.text,)
+            and node.op == "Derivative"
+        ):
+            body = Node("call", (variable,), function.name)  # df/dx, where f(x) is known
+        free = self.expand(body).free
+        result = node.with_args(body, variable, *rest)
+        if node.op == "Derivative" and variable.text not in free and free:
+            if body.op == "name":
+                self.varying.add((written(body.text), key))
+                power = "" if node.text == "1" else f"^{node.text}"
+                return self._opaque(f"d{power}{body.text}/d{key}{power}", result, frozenset())
+            side.unknown = f"how {written(min(free))} depends on {key} is not stated"
+        for other in sorted(free - {variable.text}):
+            if other in tied or self.may_vary(written(other), key, node.op):
+                side.unknown = f"how {written(other)} depends on {key} is not stated"
+        return result
+
+    def may_vary(self, other: str, key: str, op: str) -> bool:
+        symbols = self.symbols
+        is_smooth = op in ("Integral", "Derivative", ANTIDERIVATIVE)
+        if (other, key) in self.varying or (
+            other in self.functions and other not in symbols.declared
+        ):
+            return True
+        if op == "Derivative" and {f"{other}'", f"dot{{{other}}}"} & symbols.bare:
+            return True
+        if is_smooth and other in symbols.declared and other not in self.opaque:
+            return False  # a declared μ_x is one number; a declared a_k is still a sequence
+        known = symbols.names.get(other)
+        return bool(known and {key, re.split("[_'^]", key)[0]} & known.mentions)
