@@ -30,6 +30,12 @@ def cumulants(weights: Array, length: int) -> list[float]:
     return [length * float(cumulant) for cumulant in _CUMULANTS @ weights]
 
 
+def flatness(weights: Array) -> float:
+    """How far a bit's fourth cumulant falls short of its variance, as a multiple of that."""
+    variance = max(float(_VARIANCE @ weights), 1e-300)
+    return min(max(6 * float(_VARIANCE**2 @ weights) / variance, 0), 1.5)
+
+
 def move(weights: Array, destinations: Array) -> Array:
     """Carry each weight to its destination, sharing it among the four nearest nodes."""
     stencil = GRID[2:-2].searchsorted(destinations)

@@ -112,12 +112,16 @@ def generations_of(ga: Algorithm, resolution: float = 0.02) -> Iterator[Generati
             return
 
         law_variance = max(variance * unbiased, _SPENT**2)
-        winners = tournaments.winners(law_variance, skew * unbiased**3)
-        pull = winners.gain / max(own, _SPENT)
+        fourth = law_variance - max(own, 0) * frequencies.flatness(weights)
+        winners = tournaments.winners(law_variance, skew * unbiased**3, fourth)
         surviving = max(1 - winners.wins_variance / n, 1e-9)
         pool_variance = winners.variance * surviving / unbiased
         hitchhiking, luck = _hitchhiking(winners, law_variance, own, pool_variance, kept, links, ga)
         drift = -math.log(surviving) + max(hitchhiking, 0) * surviving / (n - 1)
+        # Variance differs between runs (relatively, by `scatter`), and the gain is concave in it.
+        heritability, scatter = _heritability(law_variance, ga), min(2 * kept * drift, 1)
+        concavity = heritability / 2 - 3 * heritability**2 / 8
+        pull = winners.gain * (1 - concavity * scatter) / max(own, _SPENT)
         rate = max(pull, drift, 2 * flip, 1 / MOST_GENERATIONS)
         stride = max(1, min(int(resolution / rate), number // 8))
 
@@ -154,7 +158,8 @@ def generations_of(ga: Algorithm, resolution: float = 0.02) -> Iterator[Generati
         # A run that is ahead stays as many generations ahead, which is less fitness as runs slow.
         speed = abs(mean - mean_before) / stride
         pace_variance *= min(speed / last_speed, 1.0) ** 2 if number and last_speed else 1.0
-        pace_variance += stride * _gain_variance(winners, law_variance, kept, ga)
+        inherited = scatter * (winners.gain * (1 - heritability / 2)) ** 2
+        pace_variance += stride * (inherited + _gain_variance(winners, law_variance, kept, ga))
         number, last_speed = number + stride, speed
         unchanged = speed + abs(own - own_before) / stride < 1e-6 * l * flip
         still = still + 1 if unchanged else 0
@@ -181,7 +186,10 @@ def _hitchhiking(
     # Each crossover adds own/2 + variance/4, and takes the variance halfway to own.
     left = 0.5**ga.crossovers
     from_crossover = own * (1 - left**2) + (pool_variance - own) * (left - left**2)
-    fresh = kept**2 * from_selection + from_crossover * (ga.population / (ga.population - 1)) ** 2
+    from_crossover *= (ga.population / (ga.population - 1)) ** 2  # mates are distinct
+    # A brood whose variance is low by chance is selected more steeply, and the square is convex.
+    from_crossover *= 1 + 2 * _heritability(variance, ga) ** 2 / (ga.population - 1)
+    fresh = kept**2 * from_selection + from_crossover
     lasting = slope / max(1 - narrowing * kept, 0.25)  # a link's effect over all its generations
     extra = lasting**2 * fresh + 2 * lasting * kept * with_drift - slope**2 * variance
     covariance = narrowing * (links.luck_covariance + slope * links.luck_variance) + with_drift
@@ -189,14 +197,19 @@ def _hitchhiking(
 
 
 def _gain_variance(winners: Winners, variance: float, kept: float, ga: Algorithm) -> float:
-    """How much one generation's gain varies between runs."""
-    s, noise = ga.tournament, ga.sampled_noise_sd**2
+    """How much one generation's gain varies between runs that draw on the same law."""
+    s = ga.tournament
     from_spread = (winners.gain / max(1 - kept * winners.variance / variance, 0.25)) ** 2 / 2
-    from_noise = variance * noise / (variance + noise) * (s - 1) ** 2 / (2 * s - 1)
+    from_noise = variance * (1 - _heritability(variance, ga)) * (s - 1) ** 2 / (2 * s - 1)
     from_draws = winners.variance
     if not ga.replacement:
         from_draws = max(from_draws - (variance + winners.gain**2 / 2 + from_noise) / s, 0)
     return (from_spread + from_noise + from_draws) / ga.population
+
+
+def _heritability(variance: float, ga: Algorithm) -> float:
+    """The share of observed variance that is not noise."""
+    return variance / (variance + ga.sampled_noise_sd**2)
 
 
 def _mutate(weights: Array, flip: float, population: int) -> Array:

@@ -9,7 +9,7 @@ from gatheory.numeric.frequencies import Array
 
 _CELLS = 256
 _CELLS_PER_SD = 14
-_OFFSETS = np.arange(_CELLS) - _CELLS // 2
+_INDICES = np.arange(_CELLS, dtype=float)
 _ANGLES = 2 * np.pi * np.arange(_CELLS // 2 + 1) / _CELLS
 _COSINES = np.cos(_ANGLES) - 1
 _MOST_RANKS = 20_000  # sums over ranks have converged by then
@@ -41,54 +41,69 @@ class Tournaments:
         mean_square = self.slope @ (1 / (k[:, None] + k - 1)) @ self.slope
         self.repeat = float(_wins_variance(size, population, replacement) / mean_square)
 
-    def winners(self, variance: float, third_cumulant: float) -> Winners:
-        """Select from a fitness law with these cumulants.
-
-        The law is the difference of two Poisson counts. It is bell-shaped while many bits vary,
-        and has the right ties at the end of a run, when few do.
-        """
-        # A variance this small would drown in rounding. Its effects are linear, so magnify it.
+    def winners(self, variance: float, third_cumulant: float, fourth_cumulant: float) -> Winners:
+        """Select from a law of fitness with these cumulants."""
+        # A tiny variance would drown in rounding. Its effects are linear, so magnify it.
         magnified = max(1e-6 * (self.noise_variance + 1) / variance, 1)
-        variance, third_cumulant = variance * magnified, third_cumulant * magnified
         # Neighbouring fitnesses are a step apart: one bit, or one cell if the cells are wider.
         width = max(math.sqrt(variance + self.noise_variance) / _CELLS_PER_SD, 1 / 16)
-        cells_per_step = max(1, int(1 / width))
-        step = max(width, 1.0)
-        width = step / cells_per_step
-        angles = _ANGLES * cells_per_step
-        excess = third_cumulant / step**3
-        shift = _CELLS // 2 / cells_per_step - round(excess)
-        phase = excess * np.sin(angles) + shift * angles
-        law = np.exp(variance / step**2 * (np.cos(angles) - 1) - 1j * phase)  # as a spectrum
-        blur = np.exp(self.noise_variance / width**2 * _COSINES)
-        mass, noisy_mass = np.fft.irfft([law, law * blur])
+        cells, step = max(1, int(1 / width)), max(width, 1.0)
+        width = step / cells
+        mass = _lattice_law(
+            variance * magnified / step**2,
+            third_cumulant * magnified / step**3,
+            min(variance - fourth_cumulant, 3 * variance**2) / step**4,
+            cells,
+        )
 
-        # Expected wins: the chance that a winner comes from a cell, over the cell's mass.
-        powers = np.vander(noisy_mass.cumsum().clip(0, 1), len(self.entrants), increasing=True)
+        blur = np.exp(self.noise_variance / width**2 * _COSINES)
+        wins = self._expected_wins(self._blurred(mass, blur))
+        wins, squares = self._blurred(np.array([wins, wins + self.repeat * wins**2]), blur)
+
+        fitness = (_INDICES - mass @ _INDICES) * width
+        gain = float((mass * wins) @ fitness)
+        masses = np.array([mass, mass * wins, mass * squares])
+        before, pool, squared = (masses @ np.vander(fitness - gain, 4, increasing=True)).tolist()
+        # The law on the lattice misses the cumulants a little, so keep only what selection changes.
+        scale = variance / (before[2] - gain**2)
+        skew_missed = third_cumulant - scale * (before[3] + 3 * gain * before[2] - 2 * gain**3)
+        up = float(mass[:-cells] @ wins[cells:]) - 1
+        down = 1 - float(mass[cells:] @ wins[:-cells])
+        return Winners(
+            gain=scale * gain,
+            variance=scale * pool[2],
+            third_cumulant=scale * pool[3] + skew_missed * scale * pool[2] / variance,
+            wins_variance=squared[0] - 1,
+            wins_fitness=scale * squared[1],
+            wins_fitness2=scale * squared[2],
+            lopsidedness=(up - down) / max(up + down, 1e-9) / step,
+        )
+
+    def _blurred(self, values: Array, spectrum: Array) -> Array:
+        return np.fft.irfft(np.fft.rfft(values) * spectrum) if self.noise_variance else values
+
+    def _expected_wins(self, mass: Array) -> Array:
+        """By cell of noisy fitness: the chance that a winner comes from it, over its mass."""
+        powers = np.vander(mass.cumsum(), len(self.entrants), increasing=True)
         won = powers @ self.entrants
         won[1:] -= won[:-1].copy()
-        wins = powers[:, :-1] @ self.slope
-        np.divide(won, noisy_mass, out=wins, where=np.abs(noisy_mass) > 1e-8)
-        squares = wins + self.repeat * wins**2
-        if self.noise_variance:
-            wins, squares = np.fft.irfft(np.fft.rfft([wins, squares]) * blur)
+        wins: Array = powers[:, :-1] @ self.slope  # the limit for an empty cell
+        return np.divide(won, mass, out=wins, where=mass > 1e-8)
 
-        fitness = _OFFSETS * width - (excess - round(excess)) * step
-        gain = float((mass * wins) @ fitness)
-        moments = (np.array([wins, squares]) * mass) @ np.vander(fitness - gain, 4, increasing=True)
-        (_, _, second, third), (_, square1, square2, _) = (moments / magnified).tolist()
-        up = float(mass[:-cells_per_step] @ wins[cells_per_step:]) - 1
-        down = 1 - float(mass[cells_per_step:] @ wins[:-cells_per_step])
-        lopsidedness = (up - down) / max(up + down, 1e-9) / step
-        return Winners(
-            gain / magnified,
-            second,
-            third,
-            float(moments[1, 0]) - 1,
-            square1,
-            square2,
-            lopsidedness,
-        )
+
+def _lattice_law(variance: float, third_cumulant: float, flatness: float, cells: int) -> Array:
+    """The difference of two Poisson counts, with `flatness` taken off its fourth cumulant.
+
+    It is bell-shaped while many bits vary, and has the right ties at the end of a run, when few do.
+    Its atoms are `cells` apart, around the middle cell.
+    """
+    angles = _ANGLES * cells
+    bend = np.cos(angles) - 1
+    shift = _CELLS // 2 / cells - round(third_cumulant)
+    phase = third_cumulant * np.sin(angles) + shift * angles
+    mass = np.fft.irfft(np.exp(bend * (variance - flatness / 6 * bend) - 1j * phase))
+    mass = mass.clip(0)  # a law that is cut off after four cumulants dips below zero
+    return mass / float(mass.sum())
 
 
 def _distinct_draws(draws: int, population: float) -> Array:

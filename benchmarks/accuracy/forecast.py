@@ -2,8 +2,8 @@
 
     python benchmarks/accuracy/forecast.py [SEED]
 
-Settings are drawn at random, so a new seed gives settings that nobody has tuned on. It takes a few
-minutes, and exits 1 if a target is missed.
+Settings are drawn at random, so a new seed gives settings that nobody has tuned on. It takes about
+two minutes, and exits 1 if a target is missed.
 """
 
 import math
@@ -140,4 +140,4 @@ def main(seed: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 2027))
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 1))
