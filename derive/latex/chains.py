@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Literal
 
 from gatheory.derive.latex.atoms import WIDE, Atom, Atoms, depths, letters, split
 from gatheory.derive.latex.conditions import COMPARISONS, trimmed, unwrapped, words
@@ -140,7 +141,8 @@ def _is_range(atoms: Atoms) -> bool:
         return signs == {"="}
     sides = split(atoms, ",", *signs)
     counts = [
-        sum(is_letter(a) and a.text != r"\pi" or a.text in ACCENTS for a in side) for side in sides
+        sum((is_letter(a) and a.text != r"\pi") or a.text in ACCENTS for a in side)
+        for side in sides
     ]
     is_plain = all(
         len(a.text) < 2 or is_letter(a) or a.text in _IN_RANGES for s in sides for a in s
@@ -163,7 +165,7 @@ class _Layout:
         self.environment = environment
         self.chains: list[Chain] = []
         self.row_chains: list[Chain] = []  # those of the latest row that had any
-        self.closed = False  # whether the latest row ended in punctuation or a remark
+        self.punctuated = self.remarked = False  # what followed the latest row's mathematics
         self.indented = False  # whether the latest chain began after an &
 
     def add(self, row: list[Atom]) -> None:
@@ -199,46 +201,49 @@ class _Layout:
                 chain.doubt(
                     remarks.doubts[0], min(earlier, len(chain.signs) - 1) * (chain is above)
                 )
-        self.closed = bool(others) or any(
-            a.text in (",", ".", ";") for a in row[-2:] if a not in trimmed(row)[-2:]
-        )
-        if len(own) == 1 and own[0].atoms[:1] == first[:1]:
-            self.indented = row[0].text == "&"
+        if own:
+            end = max(index for index, atom in enumerate(row) if atom is first[-1]) if first else 0
+            self.punctuated = letters(row[end + 1 : end + 2]) in (",", ".", ";")
+            self.remarked = bool(others)
+            if own[0] is not above:
+                self.indented = row[0].text == "&"
 
     def _continue(self, piece: list[Atom], row: list[Atom]) -> bool:
         """Add the start of a row to the chain above, if that is where it belongs."""
-        if not self.chains:
+        joining = self._joining(piece, row) if self.chains else "new"
+        if joining == "new":
             return False
-        chain, head = self.chains[-1], piece[0]
-        last = chain.atoms[-1].text if chain.atoms else ""
-        unclear = [Atom(UNCLEAR_ROW, head.place)]
-        is_whole = bool(chain.signs and _signs(piece))
-        if head.text in SIGNS:
-            if len(self.row_chains) > 1:  # which of them goes on?
-                self._start([*unclear, *piece], [])
-                return True
-        elif last not in _JOINS and self.environment != "multline":
-            before_sign = split(trimmed(row), *SIGNS)[0]
-            if is_whole and (self.closed or any(atom.text == "&" for atom in before_sign)):
-                return False
-            is_level = (row[0].text == "&") == self.indented and trimmed(row)[0] is row[
-                self.indented
-            ]
-            if is_whole and is_level and head.text not in _OPERATORS - {"-"}:
-                if head.text != "-" or self.environment in ("gather", "gathered"):
-                    return False
-                piece = [*unclear, *piece]
-            elif head.text not in _OPERATORS:
-                if is_whole and row[0].text not in _SPACES:
-                    return False
-                piece = [*unclear, *piece]
-        elif last not in _JOINS and head.text not in _OPERATORS and is_whole:
-            if self.closed:
-                return False
-            piece = [*unclear, *piece]
-        repeated = head.text == last and last in _JOINS - {"-"}  # some end and start a line with it
-        chain.atoms[len(chain.atoms) - repeated :] = piece
+        if joining == "unclear":
+            is_fork = piece[0].text in SIGNS
+            piece = [Atom(UNCLEAR_ROW, piece[0].place), *piece]
+            if is_fork:
+                self._start([], [])
+        atoms = self.chains[-1].atoms
+        if atoms and atoms[-1].text == piece[0].text and piece[0].text in _JOINS - {"-"}:
+            atoms.pop()  # some authors end one line and start the next with the same sign
+        atoms += piece
         return True
+
+    def _joining(self, piece: list[Atom], row: list[Atom]) -> Literal["joined", "new", "unclear"]:
+        chain, head = self.chains[-1], piece[0].text
+        if head in SIGNS:  # after a row of several equations, which one goes on?
+            return "unclear" if len(self.row_chains) > 1 else "joined"
+        if chain.atoms[-1].text in _JOINS or head in _OPERATORS - {"-"}:
+            return "joined"
+        if self.punctuated:
+            return "new"
+        is_whole = bool(chain.signs and _signs(piece))
+        if self.environment == "multline":
+            return "unclear" if is_whole and head != "-" else "joined"
+        start = next(index for index, atom in enumerate(row) if atom is piece[0])
+        is_aligned = any(atom.text == "&" for atom in split(row[start:], *SIGNS)[0])
+        if is_whole and (is_aligned or self.remarked or self.environment.startswith("gather")):
+            return "new"
+        is_level = start == self.indented  # with the start of the chain above
+        if head == "-":
+            is_flush = is_level and bool(chain.signs) and not self.environment.startswith("gather")
+            return "unclear" if is_flush else "joined"
+        return "new" if is_whole and (is_level or not start) else "unclear"
 
     def _start(self, atoms: Atoms, own: list[Chain]) -> Chain:
         own.append(Chain(list(atoms)))

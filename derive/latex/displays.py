@@ -91,10 +91,8 @@ def scan(tokens: Sequence[Token]) -> Iterator[Display | Directive | Unread]:
             if text == PROBLEM and not token.note.startswith("the macro"):
                 yield Unread(token.note.partition(" was not read")[0], token.note, token.place)
             elif (
-                text.startswith(r"\end{")
-                and _OPENS.fullmatch(text.replace("end", "begin", 1))
-                or text == r"\]"
-            ):
+                text.startswith(r"\end{") and _OPENS.fullmatch(text.replace("end", "begin", 1))
+            ) or text == r"\]":
                 yield Unread(text, f"nothing that could be read opens this {text}", token.place)
             inline = not inline if text == "$" else inline and text != r"\par"
             index += 1

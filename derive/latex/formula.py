@@ -238,9 +238,9 @@ class Formula(Cursor):
             elif atom.text == "{,}" and digits.isdigit() and ahead[1].isdigit():
                 self.take()  # 0{,}5
                 digits += "."
-            elif not re.fullmatch("[0-9.]", atom.text):
-                break
-            elif digits and (atom.gap or atom.spaced) and not re.match(r"\d{3}[^\d^]", ahead):
+            elif not re.fullmatch("[0-9.]", atom.text) or (
+                digits and (atom.gap or atom.spaced) and not re.match(r"\d{3}[^\d^]", ahead)
+            ):
                 break
             else:
                 digits += self.take().text

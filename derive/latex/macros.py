@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gatheory.derive.document import InputError
@@ -82,6 +82,10 @@ class Expander:
             self._group(text == r"\begingroup")
         elif text == DIRECTIVE and self.held is not None:
             self.held += [token, *self._until(END_DIRECTIVE), token._replace(text=END_DIRECTIVE)]
+        elif text == DIRECTIVE and token.note == "ignore":  # the named macros only hold remarks
+            for command in self._until(END_DIRECTIVE):
+                known = self.macros.get(command.text, _Macro((), 1))
+                self._define(command.text, replace(known, body=()), everywhere=True)
         elif text == _END_OF_FILE:
             self.files.pop()
             if not self.files:

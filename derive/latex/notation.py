@@ -17,7 +17,6 @@ _FENCES = {
 }
 # These take in everything to their right, up to the next + or -.
 _OPEN_ENDED = ("Sum", "Product", "Limit", "Derivative", "Subs")
-_FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 _ONE, _TWO = number(1), number(2)
 
 
@@ -78,14 +77,14 @@ class Notation:
 
     def _tell_apart(self, names: set[str]) -> None:
         """Two variables, such as x1 and x_1, must not look alike, nor one like π or Euler's e."""
-        self._variables: dict[str, str] = {}
+        self.variables: dict[str, str] = {}
         taken = {r"\pi", r"\infty", r"\mathrme", r"\mathrmd"}
         for key in sorted(names, key=lambda key: (key not in self.spellings, -len(key), key)):
             tex = self._spelling(key)
             while (look := re.sub("[{} ]", "", tex)) in taken and key not in self.definitions:
                 plain = spelling.spelled_out(key)
                 tex = tex + "'" if tex.startswith(plain) else plain
-            self._variables[key] = tex
+            self.variables[key] = tex
             taken.add(look)
         self._has_e = "e" in taken
 
@@ -96,7 +95,7 @@ class Notation:
         return spelling.default(key, function=function)
 
     def name(self, key: str) -> str:
-        return self._variables.get(key) or self._spelling(key)
+        return self.variables.get(key) or self._spelling(key)
 
     def expression(self, node: Node) -> str:
         return self.box(node).tex.strip()
@@ -124,6 +123,9 @@ class Notation:
         return r", \quad ".join(" = ".join(pair) for pair in sides)
 
     def conditions(self, conditions: Iterable[Node]) -> list[str]:
+        return [box.tex for box in self.condition_boxes(conditions)]
+
+    def condition_boxes(self, conditions: Iterable[Node]) -> list[Box]:
         """Each condition once, with `p > 0` and `p < 1` joined as `0 < p < 1`."""
         pending, found = list(dict.fromkeys(conditions)), []
         while pending:
@@ -131,10 +133,12 @@ class Notation:
             tops = (c for c in pending if c.op in ("<", "<=") and c.args[0] == first.args[0])
             if first.op in (">", ">=") and (top := next(tops, None)):
                 pending.remove(top)
-                low = f"{self.expression(first.args[1])} {RELATION_SIGNS[_FLIPPED[first.op]]}"
-                found.append(f"{low} {self.expression(top)}")
+                sign = RELATION_SIGNS[first.op.replace(">", "<")]
+                found.append(
+                    _joined([self.box(first.args[1], True), self.box(top, True)], f" {sign} ")
+                )
             else:
-                found.append(self.expression(first))
+                found.append(self.box(first, small=True))
         return found
 
     # `small` is true in scripts, where a fraction is written with a slash.
@@ -202,6 +206,10 @@ class Notation:
             minus = term.op == "neg"
             items += [gap(" - " if minus else " + ")]
             items += [self._term(term.args[0] if minus else term, small)]
+        for index, term in enumerate(terms):  # a later term must not seem to lie under a Σ
+            bound = {part.args[1].text for part in term.walk() if part.op in _OPEN_ENDED[:3]}
+            if bound and any(bound & later.free for later in terms[index + 1 :]):
+                items[2 * index] = fenced(items[2 * index])
         return row(*items)
 
     def _term(self, node: Node, small: bool) -> Box:

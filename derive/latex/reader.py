@@ -16,7 +16,7 @@ from gatheory.derive.latex.scope import Scope
 from gatheory.derive.latex.steps import Order, Steps
 from gatheory.derive.syntax import TooLargeError
 
-_KEYWORDS = ("let", "given", "def", "assume", "claim", "as", "forget", "skip")
+_KEYWORDS = ("let", "given", "def", "assume", "claim", "as", "forget", "skip", "ignore")
 # The arguments that come between \begin{...} and the mathematics.
 _TAKES_ARGUMENT = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq", "alignedat")
 

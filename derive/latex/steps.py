@@ -248,10 +248,8 @@ class Steps:
         found = self._role(left, relation, right, keywords, opens)
         relation = "=" if ":" in relation else relation
         if (
-            found.kind == "assumption"
-            and "unknown function" in left.unknown + right.unknown
-            or "imaginary" in left.unknown + right.unknown
-        ):
+            found.kind == "assumption" and "unknown function" in left.unknown + right.unknown
+        ) or "imaginary" in left.unknown + right.unknown:
             raise InputError(left.unknown or right.unknown)
         sides = [left.node, right.node]
         if found.kind == "claim" and "claim" not in keywords:
@@ -318,7 +316,7 @@ class Steps:
     def _role(
         self, left: Side, relation: str, right: Side, keywords: set[str], opens: bool
     ) -> Role:
-        if "claim" in keywords and ":" not in relation:
+        if "claim" in keywords and ":" not in relation and not keywords & {"def", "assume"}:
             return Role()
         if ":" in relation or keywords & {"def", "assume"}:
             head, body = (right.node, left.node) if relation == "=:" else (left.node, right.node)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gatheory.cli import forecast, plan, simulate, sweep
+from gatheory.cli import codegen, forecast, latex, plan, show, simulate, sweep, verify
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -17,6 +17,10 @@ def gatheory() -> None:
     """
 
 
+app.command()(verify.verify)
+app.command()(show.show)
+app.command()(latex.latex)
+app.command()(codegen.codegen)
 app.command()(simulate.simulate)
 app.command()(sweep.sweep)
 app.command()(forecast.forecast)
