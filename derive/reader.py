@@ -1,7 +1,7 @@
 """Read a .deriv file. docs/derivations.md describes the format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, cast
 
@@ -225,7 +225,7 @@ class _Reader:
             raise InputError("only a step of a claim may hold a ?, and only one", step.place)
         self._note_variables(*sides)
         for hole in (hole for hole in holes if hole.text):
-            self._declare(hole.text, len(hole.args), step.place)
+            self.declare(hole.text, len(hole.args), step.place)
         if self.block.kind != "assume":
             return step
         if step.relation != "~":
@@ -233,7 +233,7 @@ class _Reader:
             self.document.givens.append(Given(stated, step.place, self.block.label))
         return replace(step, rule="assumption")
 
-    def _declare(self, key: str, arity: int, place: Place) -> None:
+    def declare(self, key: str, arity: int, place: Place) -> None:
         if key in self.taken:
             raise InputError(f"{key} is already defined, on line {self.taken[key].line}", place)
         if not arity and key in self.variables:
@@ -253,7 +253,7 @@ class _Reader:
         parameters = parser.parameters()
         parser.scope = replace(self.scope, numbers=self.scope.numbers | set(parameters))
         if len(parameters) == 1 and parser.accept("where"):
-            self._declare(key, 1, place)
+            self.declare(key, 1, place)
             equations = parser.several(parser.condition, ",")
             if len(equations) < 2 or any(equation.op != "=" for equation in equations):
                 raise InputError("after `where` come a recurrence and its known values", place)
@@ -262,7 +262,7 @@ class _Reader:
             parser.expect("=")
             body = parser.expression()
             self.variables |= body.free - set(parameters)
-            self._declare(key, len(parameters), place)
+            self.declare(key, len(parameters), place)
         if any(node.op == "hole" for node in body.walk()):
             raise InputError("a ? belongs in a claim, as `= ?name(arguments)`", place)
         givens = self.block.givens if self.block else tuple(self.document.givens)
@@ -281,10 +281,14 @@ class _Reader:
         self.block = None
 
 
-def read_deriv(text: str, file: str = "<text>") -> Document:
+def read_deriv(text: str, file: str = "<text>", known: Iterable[Definition] = ()) -> Document:
+    """`known` are defs from elsewhere that the text may use."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{file} is longer than {MAX_CHARACTERS:,} characters")
     reader = _Reader(file)
+    for definition in known:
+        reader.declare(definition.name, len(definition.parameters), definition.place)
+        reader.document.definitions[definition.name] = replace(definition, origin="")
     for statement in _statements(text, file):
         reader.read(statement)
     reader.close()

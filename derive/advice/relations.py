@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
-from sympy import Add, Expr, Mul, Pow, S, Symbol, asin, atan, cos, exp, log, sin
+from sympy import Add, Dummy, Expr, Mul, Pow, S, Symbol, asin, atan, cos, exp, log, sin
 
 from gatheory.derive.advice.library import roots
 from gatheory.derive.kernel.balls import sign_at
-from gatheory.derive.kernel.certificates import Chord, Divide, Induction, Logarithms, MeanValue
+from gatheory.derive.kernel.certificates import Cases, Chord, Cover, Divide, Induction, Logarithms, MeanValue, Squares
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError
 from gatheory.derive.kernel.functions import Area, Held, Phi, RGamma, Total, derivative
@@ -28,32 +29,44 @@ def propose(goal: Fact, context: Context, depth: int) -> Iterator[object]:
     for n in variables if depth < 2 else ():
         if n.is_integer and any(n in part.free_symbols for part in _discrete_parts(e)):
             yield from _inductions(goal, n, context)
-    if e.has(Total) or (goal.op == "=" and not e.has(*_FLATTENED)):
+    if depth < 2:
+        yield from _two_sides(goal, context)
+    if e.has(Total) or (goal.op == "=" and not e.has(*_FLATTENED)) or (depth and e.has(Area)):
         return
-    number, factors = context.factors(e)
-    signed = Mul(*(f**times for f, times in factors if f.free_symbols and context.sign(f)))
-    if signed != 1 and goal.op != "=" and depth:
-        yield Divide(signed)
-        return
-    if any(p.exp.free_symbols and p.base.free_symbols for p in e.atoms(Pow)) or (
-        depth == 0 and e.has(exp)
-    ):
-        positive = [term for term in Add.make_args(e) if context.sign(term) == 1]
+    divisor = _divisor(goal, context)
+    if divisor is not None:
+        yield Divide(divisor)
+        if depth:
+            return
+    for x in variables[: 3 - bool(depth)]:
+        with suppress(OpenError):
+            yield from _along(goal, x, context, points, depth)
+
+
+def _two_sides(goal: Fact, context: Context) -> Iterator[object]:
+    """Take logarithms of powers, and square roots away."""
+    e = goal.expr
+    terms = Add.make_args(e)
+    powers = any(p.exp.free_symbols and p.base.free_symbols for p in e.atoms(Pow))
+    if powers or (e.has(exp) and (goal.op != "=" or e.has(Total))):
+        positive = [term for term in terms if context.sign(term) == 1]
         if len(positive) == 1 and context.sign(positive[0] - e) == 1:
             yield Logarithms(positive[0])
-    for x in variables[:2]:
-        with suppress(OpenError):
-            yield from _along(goal, x, context, points)
-    if signed != 1 and goal.op != "=":
-        yield Divide(signed)
-    for term in (
-        Add.make_args(Mul(*(f for f, times in factors if times > 0 and f.is_Add)))
-        if depth < 2
-        else ()
-    ):
-        weight = Mul(*(f for f in Mul.make_args(term) if not f.has(*_FLATTENED)))
-        if term != weight and weight.free_symbols and context.sign(weight):  # isolate that part
-            yield Divide(weight * Mul(*(f**times for f, times in factors if times < 0)))
+    radicals = (t for t in terms if any(f.is_Pow and f.exp == S.Half and f.has(sin, cos, exp) for f in Mul.make_args(t)))
+    yield from map(Squares, islice(radicals, 1))
+
+
+def _divisor(goal: Fact, context: Context) -> Expr | None:
+    """A factor without which the derivative is simpler."""
+    for part in sorted(goal.expr.atoms(*_FLATTENED), key=str):
+        if part.free_symbols:
+            stand_in = Dummy(real=True)
+            weight = context.simplify(derivative(goal.expr.xreplace({part: stand_in}), stand_in))
+            simple = weight.free_symbols and not weight.has(stand_in, *_FLATTENED)
+            return weight if simple and context.sign(weight) else None
+    factors = context.factors(goal.expr)[1]
+    signed = Mul(*(f**times for f, times in factors if f.free_symbols and context.sign(f)))
+    return None if signed == 1 else signed
 
 
 def _discrete_parts(e: Expr) -> list[Expr]:
@@ -83,7 +96,7 @@ def _inductions(goal: Fact, n: Symbol, context: Context) -> Iterator[Induction]:
 
 
 def _along(
-    goal: Fact, x: Symbol, context: Context, points: list[dict[Symbol, Expr]]
+    goal: Fact, x: Symbol, context: Context, points: list[dict[Symbol, Expr]], depth: int
 ) -> Iterator[object]:
     slope = derivative(goal.expr, x)
     bounds = [b for b in _bounds(x, context) if x not in b.free_symbols]
@@ -104,9 +117,11 @@ def _along(
         ):
             yield MeanValue(x, start)
     if goal.op != "=" and len(bounds) > 1:
-        yield Chord(
-            x, *bounds[:2][:: 1 if context.holds(Fact("<=", bounds[0] - bounds[1])) else -1]
-        )
+        low, high = bounds[:2][:: 1 if context.holds(Fact("<=", bounds[0] - bounds[1])) else -1]
+        yield Chord(x, low, high)
+        if depth == 0 and not (low + high).free_symbols:
+            yield Cover(low, high)
+    yield from (Cases(x - turn) for turn in flat[:2] if depth == 0)
 
 
 def _rises_from(start: Expr, x: Symbol, point: dict[Symbol, Expr], slope: int | None) -> bool:

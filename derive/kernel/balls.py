@@ -94,3 +94,20 @@ def sign_at(e: Expr, point: Point, precisions: tuple[int, ...] = PRECISIONS) -> 
     """The sign of e at the point, if some precision settles it."""
     signs = (sign_of(enclose(e, point, bits)) for bits in precisions)
     return next((sign for sign in signs if sign is not None), None)
+
+
+def is_positive_throughout(e: Expr, x: Symbol, low: Expr, high: Expr) -> bool:
+    """Whether bisection finds balls that cover the closed range, with e positive on each."""
+    with flint.ctx.workprec(128):
+        ends = arb(evaluate(low, {})).lower(), arb(evaluate(high, {})).upper()
+        pending = [ends]
+        for _ in range(MAX_TERMS if all(end.is_finite() for end in ends) else 0):
+            a, b = pending.pop()
+            if not evaluate(e, {x: a.union(b)}) > 0:
+                middle = ((a + b) / 2).mid()
+                if not (a < middle < b and evaluate(e, {x: middle}) > 0):
+                    return False
+                pending += [(a, middle), (middle, b)]
+            if not pending:
+                return True
+    return False

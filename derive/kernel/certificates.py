@@ -58,7 +58,7 @@ class Known:
 
 @dataclass(frozen=True)
 class Substitution:
-    """x is `change.body`, as `change.x` runs over its range. In a sum, only a shift."""
+    """x is `change.body`, as `change.x` runs over its range. In a sum, only c + k or c - k."""
 
     change: Span
 
@@ -135,6 +135,28 @@ class Logarithms:
     """The expression is a difference of positive terms, this the first: compare their logarithms."""
 
     first: Expr
+
+
+@dataclass(frozen=True)
+class Squares:
+    """The expression is a difference of terms of one sign, this the first: compare their squares."""
+
+    first: Expr
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Take each sign of u in turn."""
+
+    u: Expr
+
+
+@dataclass(frozen=True)
+class Cover:
+    """The one variable stays in this range, which balls cover with the expression positive."""
+
+    low: Expr
+    high: Expr
 
 
 Advice = Iterable[object]

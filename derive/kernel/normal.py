@@ -10,7 +10,7 @@ from math import gcd, lcm
 from typing import TYPE_CHECKING, Any
 
 import sympy
-from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpz, fmpz_poly
 from sympy import Abs, Add, Expr, Mul, Pow, Rational, S, asin, atan, cos, exp, log, sin
 
 from gatheory.derive.kernel.balls import PRECISIONS, enclose, floor_of
@@ -185,6 +185,11 @@ class _Field:
         u = product((number, factors))
         if isinstance(e, atan | asin | Phi) and number < 0:
             return self.convert(int(isinstance(e, Phi)) - e.func(product((-number, factors))))
+        if isinstance(e, asin):
+            if isinstance(u, sin) and context.holds(within(u.args[0], -S.Pi / 2, S.Pi / 2, False)):
+                return self.convert(u.args[0])
+            if context.holds(within(u, S.NegativeOne, S.One)):
+                return self.convert(atan(u / sympy.sqrt(1 - u**2)))
         if isinstance(e, RGamma):
             return self._rgamma(sympy.expand_mul(u))
         if isinstance(e, Floor):
@@ -222,8 +227,11 @@ class _Field:
     def _sizes(self, u: Expr) -> Iterator[tuple[Expr, Expr]]:
         """|u| as a product of powers of |f|, with each f a prime or irreducible."""
         number, factors = self.context.factors(u)
-        for prime, times in sympy.factorrat(abs(number), limit=10_000).items():
-            yield sympy.Integer(prime), sympy.Integer(times)
+        if number == 0:
+            yield S.Zero, S.One
+        for whole, direction in ((abs(number.p) or 1, 1), (number.q, -1)):
+            for prime, times in fmpz(whole).factor_smooth(16):  # a large cofactor stays whole
+                yield sympy.Integer(int(prime)), sympy.Integer(times * direction)
         for factor, times in factors:
             if isinstance(factor, Abs):
                 yield factor.args[0], sympy.Integer(times)
@@ -338,9 +346,17 @@ class _Field:
             if c.has(term) or s.has(term):
                 raise OpenError("an angle has no normal form")
             return (self.convert(c), self.convert(s)), int(share / unit)
-        cosine = self.atom(c)
+        cosine = self._algebraic_cosine(c, unit) if term is S.Pi else self.atom(c)
         sine = self.atom(s, 2, lambda: (1 - cosine[0] ** 2, self.one))
         return (cosine, sine), int(share / unit)
+
+    def _algebraic_cosine(self, c: Expr, turns: Expr) -> Ratio:
+        """c = cos(turns*pi), under its minimal polynomial."""
+        known, cosine = c in self.atoms, self.atom(c)
+        if not known and turns.q <= MAX_SHIFT:
+            minimal = fmpz_poly.cos_minpoly((turns / 2).q).coeffs()  # 2c is its root
+            self.relations.append(sum(k * (2 * cosine[0]) ** j for j, k in enumerate(minimal)))
+        return cosine
 
     def _rgamma(self, u: Expr) -> Ratio:
         if u.is_integer and self.context.holds(Fact("<=", u)):

@@ -5,14 +5,18 @@ from contextlib import suppress
 from sympy import Add, Dummy, Expr, S, Symbol, log
 
 from gatheory.derive.kernel import integrals, sums
+from gatheory.derive.kernel.balls import is_positive_throughout
 from gatheory.derive.kernel.certificates import (
+    Cases,
     Checker,
     Chord,
+    Cover,
     Divide,
     Induction,
     Logarithms,
     MeanValue,
     Span,
+    Squares,
 )
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import Fact, OpenError, UndefinedError, below, within
@@ -62,6 +66,22 @@ def _check(certificate: object, goal: Fact, context: Context, checker: Checker, 
             context.require([Fact(">", first), Fact(">", second)], "a side may not be positive")
             checker.rules.append("logarithms")
             show(op, context.simplify(log(first) - log(second)))
+        case Squares(first):
+            context.require_regular(first, Dummy(), "defined")
+            sign = 1 if context.holds(Fact(">=", first)) else -1
+            sides = [Fact(">=", sign * first), Fact(">=", sign * (first - e))]
+            context.require(sides, "the sides may differ in sign")
+            checker.rules.append("squaring")
+            show(op, sign * (first**2 - (first - e) ** 2))
+        case Cases(u) if context.is_open_sign(u):
+            for case in context.cases(u):
+                show(op, e, case)
+        case Cover(low, high) if op != "=" and len(e.free_symbols) == 1:
+            (x,) = e.free_symbols
+            context.require([within(x, low, high, strict=False)], "outside the range")
+            if not is_positive_throughout(e, x, low, high):
+                raise OpenError("balls do not cover the range")
+            checker.rules.append("interval arithmetic")
         case MeanValue(x, start):
             checker.rules.append("the mean value theorem")
             _mean_value(goal, x, start, context, checker, depth)
@@ -137,14 +157,18 @@ def settle(e: Expr, context: Context, checker: Checker) -> Expr:
     return e.func(*(settle(arg, context, checker) for arg in e.args)) if e.has(Held) else e
 
 
+def _outermost(e: Expr) -> set[Held]:
+    return {e} if isinstance(e, Held) else set().union(*map(_outermost, e.args))
+
+
 def _termwise(goal: Fact, context: Context, checker: Checker, depth: int) -> None:
     """Gather a linear combination of integrals, or of sums, under one sign."""
     rest, parts = context.simplify(goal.expr), []
-    for held in sorted(rest.atoms(Held), key=str):
+    for held in sorted(_outermost(rest), key=str):
         stand_in = Dummy(real=True)
         linear = rest.xreplace({held: stand_in})
         factor = context.simplify(derivative(linear, stand_in))
-        if factor.has(Held, stand_in) or held.free_symbols - goal.expr.free_symbols:
+        if factor.has(Held, stand_in):
             raise OpenError("not linear in its integrals and sums")
         context.require_regular(linear, stand_in, "smooth")
         rest = linear.xreplace({stand_in: S.Zero})
@@ -170,8 +194,9 @@ def _termwise(goal: Fact, context: Context, checker: Checker, depth: int) -> Non
     )
     if len(parts) > 1:
         value = _evaluate(kind, gathered, context, checker)
-        if not value.has(Held):
-            return establish(Fact(goal.op, value + rest), context, checker, depth)
+        if len(_outermost(value + rest)) < len(parts):
+            with suppress(OpenError), checker.attempt():
+                return establish(Fact(goal.op, value + rest), context, checker, depth)
     inner.require_regular(gathered.body, common.x, "defined")
     nonempty = context.holds(below(common.low, common.high + int(kind is Total)))
     if goal.op != "=" and kind is Area:

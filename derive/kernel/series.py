@@ -193,7 +193,7 @@ class Expansion:
         if isinstance(e, _LittleO):
             return Series((), self.leading(u)[1].size)
         if isinstance(e, asin):
-            return self.of(2 * atan(u / (1 + sympy.sqrt(1 - u**2))), n)
+            return self.of(atan(u / sympy.sqrt(1 - u**2)), n)
         if not isinstance(e, sin | cos | atan | Phi | RGamma | Floor):
             raise OpenError("an integral or a sum with no closed form stands inside a limit")
         if direction := self.direction(u):

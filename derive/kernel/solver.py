@@ -126,7 +126,7 @@ class Problem:
     def _describe(self, e: Expr, v: str) -> None:
         kind = type(e).__name__
         if isinstance(e, Symbol | Floor) and e.is_integer:
-            self.whole.append(f"(is_int {v})")
+            self.whole.append(f"(= {v} (to_real i{v}))")
         if _is_radical(e):
             if e.exp < 0:
                 u = self.term(e.base if e.exp == -1 else Pow(e.base, -e.exp, evaluate=False))
@@ -169,6 +169,7 @@ class Problem:
 
     def solver(self, closer: bool = False, whole: bool = False) -> z3.Solver:
         text = [f"(declare-const {name} Real)" for name in self.names.values()]
+        text += [f"(declare-const i{name} Int)" for name in self.names.values() if whole]
         text += [f"(declare-const {flag} Bool)" for flag in self.flags.values()]
         claims = self.goals + self.lemmas + self.closer * closer + self.whole * whole
         solver = z3.SimpleSolver() if whole else _real_tactic().solver()

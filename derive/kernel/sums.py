@@ -18,7 +18,7 @@ from gatheory.derive.kernel.certificates import (
 )
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import Fact, OpenError, UndefinedError, all_of, below, within
-from gatheory.derive.kernel.functions import Total, regularity
+from gatheory.derive.kernel.functions import Total, derivative, regularity
 from gatheory.derive.kernel.integrals import total
 from gatheory.derive.kernel.limits import limit, require_small_tail
 from gatheory.derive.kernel.series import T
@@ -102,9 +102,12 @@ def summate(span: Span, context: Context, checker: Checker, needs: Iterable[Fact
                 checker.rules.append(name)
                 return tables.cite(tables.SERIES, certificate, span, context, each)
             case Substitution(change):
-                shift = change.body - change.x
+                mirrored = derivative(change.body, k) == -1
+                shift = change.body + k if mirrored else change.body - k
                 tables.require_constant(shift, k, context)
                 context.require([Fact("whole", shift)], "a shift must be whole")
+                if mirrored and not high.is_infinite:
+                    return again(Span(span.at(shift - k), k, shift - high, shift - low))
                 return again(shifted(span, shift))
             case Ends(first, last):
                 other = Span(body, k, first, last)

@@ -15,6 +15,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text."
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write this file instead of printing.")
 ]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time limit for each step.")]
 Sources = Annotated[
     list[str] | None,
     typer.Argument(
