@@ -1,14 +1,38 @@
 """The theory as fast numeric functions."""
 
-from gatheory.numeric.convergence import (
+from gatheory.numeric.closed_forms import (
+    best_of_intensity,
+    conservative_population,
+    convergence_time,
     decision_probability,
-    optimal_samples,
-    proportion_at,
+    gain,
+    large_noise_time,
+    medium_noise_time,
+    mended_large_noise_time,
+    noisy_convergence_time,
+    onemax_population,
+    probabilistic_intensity,
+    proportion_rate,
+    ranking_intensity,
+    ruin_population,
+    small_noise_time,
     success_probability,
-    time_to_proportion,
+    truncation_intensity,
+    winner_mean,
+    winner_variance2,
+    winner_variance3,
 )
+from gatheory.numeric.convergence import proportion_at, time_to_proportion
 from gatheory.numeric.forecasting import Forecast, forecast
-from gatheory.numeric.order_statistics import expected_max, max_variance, order_statistic_mean
+from gatheory.numeric.generated import (
+    expected_fitness,
+    expected_max,
+    max_variance,
+    optimal_samples,
+    order_density,
+    ruin_probability,
+)
+from gatheory.numeric.order_statistics import order_statistic_mean
 from gatheory.numeric.pilots import Pilot, pilot
 from gatheory.numeric.planning import Plan, plan
 
@@ -16,15 +40,36 @@ __all__ = [
     "Forecast",
     "Pilot",
     "Plan",
+    "best_of_intensity",
+    "conservative_population",
+    "convergence_time",
     "decision_probability",
+    "expected_fitness",
     "expected_max",
     "forecast",
+    "gain",
+    "large_noise_time",
     "max_variance",
+    "medium_noise_time",
+    "mended_large_noise_time",
+    "noisy_convergence_time",
+    "onemax_population",
     "optimal_samples",
+    "order_density",
     "order_statistic_mean",
     "pilot",
     "plan",
+    "probabilistic_intensity",
     "proportion_at",
+    "proportion_rate",
+    "ranking_intensity",
+    "ruin_population",
+    "ruin_probability",
+    "small_noise_time",
     "success_probability",
     "time_to_proportion",
+    "truncation_intensity",
+    "winner_mean",
+    "winner_variance2",
+    "winner_variance3",
 ]

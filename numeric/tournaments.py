@@ -101,7 +101,7 @@ def _lattice_law(variance: float, third_cumulant: float, flatness: float, cells:
     bend = np.cos(angles) - 1
     shift = _CELLS // 2 / cells - round(third_cumulant)
     phase = third_cumulant * np.sin(angles) + shift * angles
-    mass = np.fft.irfft(np.exp(bend * (variance - flatness / 6 * bend) - 1j * phase))
+    mass: Array = np.fft.irfft(np.exp(bend * (variance - flatness / 6 * bend) - 1j * phase))
     mass = mass.clip(0)  # a law that is cut off after four cumulants dips below zero
     return mass / float(mass.sum())
 

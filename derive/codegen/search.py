@@ -1,0 +1,157 @@
+"""Find an accurate way to compute a formula: measure, repair where it fails, prove, combine."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from gatheory.derive.codegen import proof
+from gatheory.derive.codegen.domain import Domain, Sampler, columns
+from gatheory.derive.codegen.exact import limit, true_value
+from gatheory.derive.codegen.floating import Column, relative_error
+from gatheory.derive.codegen.regimes import FAIR, GOOD, SERIOUS, Regimes, cost, loss
+from gatheory.derive.codegen.repair import Repair
+from gatheory.derive.codegen.terms import Term
+
+_ROUNDS = (500, 1000, 1500)  # each round adds this many points, which test the round before
+_MOST_REPAIRS = 30
+_MOST_FAILURES = 5
+_MOST_REJECTED = 8
+_MOST_LIMITS = 60  # in a round; they are slow
+_LARGEST_REPAIRED = 400  # operations
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """The largest relative error at the points that were tried."""
+
+    error: float
+    where: dict[str, float]
+    points: int
+    poor_points: int  # those with an error above LARGE
+
+
+LARGE = 1e-12
+
+
+class Search:
+    def __init__(self, formula: Term, domain: Domain, supplied: Sequence[Term]) -> None:
+        self.formula, self.domain = formula, domain
+        self.forms = [formula, *supplied]  # all proved equal
+        self.rejected: set[Term] = set()
+        self.sampler, self.random = Sampler(domain, formula), Random(0)
+        self.points: list[dict[str, float]] = []
+        self.truth: list[float] = []
+        self.tried: set[int] = set()
+        self.failures = 0
+        self.ordinary = columns(self.sampler.draw(200, ordinary=True) or self.sampler.draw(200))
+
+    def run(self) -> tuple[Term, Accuracy]:
+        best, settled = self.formula, False
+        for count in _ROUNDS:
+            known = len(self.points)
+            self._add_points(count)
+            if known and settled and self._loss(best)[known:].max(initial=0) < SERIOUS:
+                break
+            if self.formula.size <= _LARGEST_REPAIRED:
+                self._repair()
+            losses = {form: self._loss(form) for form in self.forms}
+            best = Regimes(losses, self.floats, self.ordinary).best()
+            settled = True
+        error = self._error(best)
+        worst = self.points[error.argmax()]
+        return best, Accuracy(float(error.max()), worst, len(error), int((error > LARGE).sum()))
+
+    def _add_points(self, count: int) -> None:
+        seen = {tuple(point.values()) for point in self.points}
+        drawn = [point for point in self.sampler.draw(count) if tuple(point.values()) not in seen]
+        limits = 0
+        for point in drawn:
+            if (truth := true_value(self.formula, point)) is None and limits < _MOST_LIMITS:
+                truth = limit(self.formula, point, self.domain.directions(point))
+                limits += 1
+            if truth is not None and not math.isnan(truth):
+                self.points.append(point)
+                self.truth.append(truth)
+        if not self.points:
+            cause = "is defined at no point found with" if drawn else "has no point that meets"
+            raise ValueError(f"the formula {cause} {self.domain}")
+        self.floats = columns(self.points)
+        self.errors: dict[Term, Column] = {}
+
+    def _error(self, form: Term) -> Column:
+        if form not in self.errors:
+            self.errors[form] = relative_error(self.floats(form), np.array(self.truth))
+        return self.errors[form]
+
+    def _loss(self, form: Term) -> Column:
+        return loss(self._error(form))
+
+    def _repair(self) -> None:
+        """First try for one form that serves everywhere, then cover the points that are left."""
+        self.failures = min(self.failures, _MOST_FAILURES - 2)
+        improving = True
+        while len(self.tried) < _MOST_REPAIRS and self.failures < _MOST_FAILURES:
+            champion = min(self.forms, key=lambda form: (self._loss(form).sum(), cost(form)))
+            least = np.min([self._error(form) for form in self.forms], axis=0)
+            errors = self._error(champion) if improving else least
+            index = self._witness(errors)
+            if index is None and not improving:
+                return
+            added = [] if index is None else self._repair_at(index, champion, errors[index], least)
+            self.failures += not added and not improving
+            improving &= any(self._loss(f).sum() < self._loss(champion).sum() for f in added)
+
+    def _witness(self, errors: Column) -> int | None:
+        """A point to work on. Moderate ones tend to have only one thing wrong."""
+        for threshold, fewest in ((FAIR, 1), (4 * GOOD, 8)):
+            failing = [
+                i for i in np.flatnonzero(errors > threshold).tolist() if i not in self.tried
+            ]
+            if len(failing) >= fewest:
+                index = min(self.random.choices(failing, k=4), key=self._extremeness)
+                self.tried.add(index)
+                return int(index)
+        return None
+
+    def _extremeness(self, index: int) -> int:
+        return sum(abs(math.frexp(value)[1]) for value in self.points[index].values())
+
+    def _repair_at(self, index: int, champion: Term, error: float, least: Column) -> list[Term]:
+        point = self.points[index]
+        singular = true_value(self.formula, point) is None
+        repair = Repair(self.formula, point, self.domain.directions(point)[0] if singular else None)
+        added: list[Term] = []
+        for start in dict.fromkeys([champion, self.formula]):
+            found = repair.forms(start, self.truth[index], min(error / 16, FAIR))
+            found = [form for form in found if self._holds_nearby(form, point)]
+            for form in sorted(found, key=lambda form: (self._loss(form).sum(), cost(form))):
+                helps = (self._loss(form) < loss(least)).any()
+                leads = self._loss(form).sum() < self._loss(champion).sum() and not added
+                if (helps or leads) and form not in self.forms and self._proved(form):
+                    added.append(form)
+                    self.forms.append(form)
+                    least = np.minimum(least, self._error(form))
+            if added:
+                break
+        return added
+
+    def _holds_nearby(self, form: Term, point: dict[str, float]) -> bool:
+        """Whether the form is accurate by more than the luck of one point's roundings."""
+        whole = {name for name, interval in self.domain.intervals.items() if interval.whole}
+        nearby = [
+            {name: x if name in whole else x * (1 - shift / 2**40) for name, x in point.items()}
+            for shift in (1, 3, 7)
+        ]
+        truth = np.array([true_value(self.formula, other) for other in nearby], dtype=float)
+        return not (relative_error(columns(nearby)(form), truth)[~np.isnan(truth)] > LARGE).any()
+
+    def _proved(self, form: Term) -> bool:
+        if form in self.rejected or len(self.rejected) >= _MOST_REJECTED:
+            return False
+        if proof.equal(self.formula, form, self.domain.conditions):
+            return True
+        self.rejected.add(form)
+        return False
