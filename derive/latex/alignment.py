@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from gatheory.derive.latex.boxes import Box, broken, row
 from gatheory.derive.latex.prose import escape
 
-_SIGN, _TAG, _GAP = 1.5, 3.0, 2.5  # ems for a relation sign, an equation's number, a column gap
+_SIGN, _NUMBER, _GAP = 1.5, 3.0, 2.0  # ems for a relation sign, an equation's number and \qquad
 _SMALL_LETTER = 0.48  # ems, on average, for a letter of a reason
 
 
@@ -40,59 +40,50 @@ def inline(box: Box, room: float) -> str:
 def _remarks(line: Line, room: float) -> list[Box]:
     """The reason, in as many rows as it needs."""
     rows = []
-    for text, form in ((line.warning, r"\textbf{%s}"), (line.reason, "%s")):
+    for text, form, scale in ((line.warning, r"\textbf{%s}", 1.15), (line.reason, "%s", 1.0)):
         for part in textwrap.wrap(text, int(room / _SMALL_LETTER / 1.25), break_on_hyphens=False):
             # Capitals, and the codes that stand for missing letters, are wider than the average.
             shown = re.sub(r"\\[a-z]+|[{}$]", "", escape(part))
-            width = _SMALL_LETTER * (len(shown) + sum(not c.islower() for c in shown) * 0.6)
-            rows.append(Box(form % escape(part), width * (1.15 if form != "%s" else 1)))
+            count = len(shown) + 0.6 * sum(not c.islower() and c != " " for c in shown)
+            rows.append(Box(form % escape(part), scale * _SMALL_LETTER * count))
     if line.regime:
         rows.append(Box(f"as ${line.regime.tex}$", line.regime.width + 1.5))
-    if rows and sum(part.width + 0.6 for part in rows) <= room:
-        rows = [Box(", ".join(part.tex for part in rows), sum(part.width + 0.6 for part in rows))]
+    if rows and (width := sum(part.width + 0.6 for part in rows)) <= room:
+        rows = [Box(", ".join(part.tex for part in rows), width)]
     return [Box(rf"\why{{{part.tex}}}", part.width) for part in rows]
 
 
-def align(lines: Sequence[Line], width: float, ending: str | None = None) -> str:
-    """`ending` labels the last row and has it numbered; with None, no row is numbered."""
-    width -= 0.5 if ending is None else _TAG
+def align(lines: Sequence[Line], width: float, ending: str = "", numbered: int = -1) -> str:
+    """`ending` is the label of the line that is `numbered`. With none, no line has a number."""
+    width -= _NUMBER if ending else 0.5
     # A long left side takes a row of its own, so that it does not push every step to the right.
     widest = max(line.right.width for line in lines) + _SIGN
-    limit = max(width * 0.25, width - widest - _GAP - max(_beside(line) for line in lines))
-    if len(lines) == 1:
-        limit = max(limit, width - widest)
+    limit = min(max(width * 0.25, width - widest), width * (0.7 if len(lines) == 1 else 0.5))
     lefts = [line.left.width for line in lines if line.left and line.left.width <= limit]
     room = width - max(lefts, default=0) - _SIGN
-    hanging = [line.left.width - _SIGN for line in lines if line.left and line.left.width > limit]
-    free = room - max([widest - _SIGN, *hanging]) - _GAP
-    in_column = all(_beside(line) <= free for line in lines)
     rows: list[str] = []
-    numbered = 0
-    for line, following in zip(lines, [*lines[1:], None], strict=True):
+    for index, (line, following) in enumerate(zip(lines, [*lines[1:], None], strict=True)):
         own, start = [], ""
         if line.left and line.left.width <= limit:
             start = line.left.tex.strip() + " "
         elif line.left:
             own = [f"&{fitted(part, room)}" for part in broken(line.left, room)]
-        first, *rest = (fitted(part, room) for part in broken(line.right, room))
+        parts = broken(line.right, room)
         comments = "".join(f"% gatheory: {directive}\n  " for directive in line.directives)
-        own += [f"{comments}{start}&{line.sign} {first}", *(f"&{part}" for part in rest)]
+        own.append(f"{comments}{start}&{line.sign} {fitted(parts[0], room)}")
+        own += [f"&{fitted(part, room)}" for part in parts[1:]]
         own[-1] += "." if following is None else "," if following.left else ""
-        remarks = _remarks(line, 1e9 if in_column else room - 2)
-        if in_column and remarks:
-            own[-1] += f" && {remarks.pop().tex}"
-        numbered = len(rows) + len(own) - 1
-        rows += own + [rf"&\qquad {fitted(remark, room - 2)}" for remark in remarks]
-    if ending is not None:
-        rows = [
-            f"{text} {ending if i == numbered else chr(92) + 'notag'}"
-            for i, text in enumerate(rows)
-        ]
+        remarks, marks = _remarks(line, room - _GAP), [r" \notag" * bool(ending)] * len(own)
+        is_short = len(remarks) == 1 and remarks[0].width <= room - _GAP
+        if ending and index == numbered % len(lines):
+            fits = is_short and parts[-1].width + _GAP + remarks[0].width <= room
+            marks[-1] = (rf" \qquad {remarks.pop().tex} " if fits else " ") + ending
+        elif is_short:  # amsmath lowers a tag that has no room beside its row
+            marks[-1] = rf" \tag*{{{remarks.pop().tex}}}"
+        rows += [text + mark for text, mark in zip(own, marks, strict=True)]
+        rows += [rf"&\qquad {fitted(r, room - _GAP)}" + r" \notag" * bool(ending) for r in remarks]
     # After \\, a bracket or a star would be taken for an option.
     body = " \\\\\n  ".join(re.sub(r"(^|\n  )(?=[*[])", r"\1{}", text) for text in rows)
-    environment = "align*" if ending is None else "align"
+    body = body.replace("\\\\\n  &\\qquad \\why", "\\\\*\n  &\\qquad \\why")  # on the same page
+    environment = "align" if ending else "align*"
     return f"\\begin{{{environment}}}\n  {body}\n\\end{{{environment}}}"
-
-
-def _beside(line: Line) -> float:
-    return sum(remark.width for remark in _remarks(line, 1e9))

@@ -163,8 +163,8 @@ def _integral(formula: "Formula") -> Node:
             formula.reaching.add(variable.text)
     else:
         formula.integrals += 1
-        reaching, body = set(formula.reaching), formula.sum()
-        formula.integrals, formula.reaching = formula.integrals - 1, reaching
+        body = formula.sum()
+        formula.integrals -= 1
         if not at_differential(formula):
             raise formula.fault("this integral lacks a differential such as dx", sign)
         variable = _differential(formula)
@@ -230,6 +230,13 @@ def _operand(formula: "Formula", variables: set[str], sign: Atom) -> Node:
 def evaluated(formula: "Formula", body: Node) -> Node:
     """[F]_a^b, or F at x = a."""
     sign, (below, above) = formula.peek(-1), _scripts(formula)
+    if len(parts := split(below, ",")) > 1 and not above:
+        values: list[Node] = []
+        for variable, value in (_assignment(formula, part) for part in parts):
+            if variable is None or any(variable.text in earlier.free for earlier in values):
+                raise formula.fault("are these values put in at once, or in turn?", sign)
+            body, values = apply("Subs", body, variable, value), [*values, value]
+        return body
     ends = [_assignment(formula, end) for end in (above, below) if end]
     named = {variable.text for variable, _ in ends if variable}
     if not named and len(ends) == 2:

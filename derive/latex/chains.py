@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from gatheory.derive.latex.atoms import WIDE, Atom, Atoms, depths, letters, split
+from gatheory.derive.latex.atoms import WIDE, Atom, Atoms, depths, letters, split, tex
 from gatheory.derive.latex.conditions import COMPARISONS, trimmed, unwrapped, words
 from gatheory.derive.latex.formula import OVER, STRAY, TIMES, UNCLEAR_ROW
 from gatheory.derive.latex.names import is_letter
@@ -169,12 +169,15 @@ class _Layout:
         self.indented = False  # whether the latest chain began after an &
 
     def add(self, row: list[Atom]) -> None:
+        for tag in [a for a in row if a.text == r"\tag" and " " in tex(a.args[0])]:  # a remark
+            row = [*(a for a in row if a is not tag), replace(tag, text=WIDE, args=())]
+            row.append(replace(tag, text=r"\text"))
         names = {a.text: letters(a.args[0]) for a in row if a.text in (r"\label", r"\tag")}
         row = unwrapped([atom for atom in row if atom.text not in names])
         if trimmed(row):
             self._add_clauses(row)
         if self.chains and names:
-            self.chains[-1].label = names.get(r"\label") or self.chains[-1].label or names[r"\tag"]
+            self.chains[-1].label = names.get(r"\label") or self.chains[-1].label or names.get(r"\tag", "")
 
     def _add_clauses(self, row: list[Atom]) -> None:
         has_sign = bool(self.chains and self.chains[-1].signs) and trimmed(row)[0].text in _JOINS

@@ -1,12 +1,12 @@
 """Write checked documents as LaTeX that an author can paste into a paper."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import PurePath
 
-from gatheory.derive.document import Definition, Given, Step, Unread
-from gatheory.derive.latex import tables
+from gatheory.derive.document import Definition, Step, Unread
+from gatheory.derive.latex import derivation, tables
 from gatheory.derive.latex.alignment import Line, align, inline
 from gatheory.derive.latex.boxes import glyphs
 from gatheory.derive.latex.notation import Notation
@@ -17,7 +17,7 @@ from gatheory.derive.syntax import Node
 PAGE_WIDTH = 45.0  # ems: A4 at 10 pt, with the margins below
 FRAGMENT_WIDTH = 32.5  # the narrowest text block of the standard classes
 
-_PACKAGES = "amsmath,amssymb,array,booktabs,graphicx,longtable"
+_PACKAGES = "amsmath,amssymb,array,booktabs,graphicx"
 _PREAMBLE = rf"""\documentclass[a4paper]{{article}}
 \usepackage[margin=2.5cm]{{geometry}}
 \usepackage{{{_PACKAGES}}}
@@ -26,13 +26,6 @@ _SETUP = r"""\providecommand{\why}[1]{\textnormal{\footnotesize #1}}
 % gatheory: ignore \why
 \begingroup \allowdisplaybreaks \sloppy"""
 _TABLE = re.compile(r"table-?([0-9]+)")
-_WARNINGS = {
-    "supported": "not proved; holds numerically",
-    "undecided": "not proved",
-    "unread": "not proved",
-    "refuted": "false",
-    "assumed": "assumed",
-}
 
 
 def to_latex(reports: Sequence[Report], *, fragment: bool = False) -> str:
@@ -58,101 +51,108 @@ def _is_number(label: str) -> bool:
     return bool(re.fullmatch(r"[0-9]{1,3}[a-z]?", label))
 
 
+def _title(label: str) -> str:
+    """What the label of a table or an equation stands for."""
+    if found := _TABLE.fullmatch(label):
+        return f"Table {found[1]}"
+    return f"Equation {label}" if _is_number(label) else label
+
+
 class _Writer:
     def __init__(self, report: Report, width: float, labels: set[str]) -> None:
         self.report, self.document, self.width, self.labels = report, report.document, width, labels
         self.notation = Notation.of(self.document)
-        self.claims = {c.label: c for c in self.document.claims if c.kind != "erratum"}
-        # A result that is printed states the defs that it assumes or derives.
-        printed = {result.claim.label for result in report.results}
-        self.waiting = {
-            k: d for k, d in self.document.definitions.items() if d.origin not in printed
+        self.claims = {
+            self.document.id_of(c.label): c for c in self.document.claims if c.kind != "erratum"
         }
+        self.printed = {result.id: result for result in report.results}
+        self.cited = {key for result in report.results for key in result.rests_on}
+        # A result that is printed states the defs that it assumes or derives. Others wait for a use.
+        self.own: dict[str, list[Definition]] = defaultdict(list)
+        self.waiting: dict[str, Definition] = {}
+        for key, definition in self.document.definitions.items():
+            if self.document.id_of(definition.origin) in self.printed:
+                self.own[definition.origin].append(definition)
+            else:
+                self.waiting[key] = definition
 
     def blocks(self, heading: bool) -> Iterator[str]:
-        document, report = self.document, self.report
+        document, report, notation = self.document, self.report, self.notation
         is_whole = len(report.results) + len(report.errata) == len(document.claims)
         if heading:
             yield rf"\section*{{{escape(document.title or PurePath(document.name).name)}}}"
-        if is_whole:
-            yield escape(document.note)
-        variables = [
-            self.notation.name(key)
-            for key in self.notation.variables
-            if key not in document.definitions
-        ]
-        if variables:
-            yield f"% gatheory: let {', '.join(variables)}"
-        for result in report.results:
-            yield self._result(result)
+        yield escape(document.note) * is_whole
+        variables = [key for key in notation.variables if key not in document.definitions]
+        yield self._declared("let", variables)
+        yield from map(self._result, report.results)
         if is_whole and self.waiting:
-            yield "\\paragraph{Definitions.}\n" + self._definitions(list(self.waiting.values()))
+            yield "\\paragraph{Definitions.} Let\n" + self._definitions(list(self.waiting.values()))
         if report.errata:
             yield r"\subsection*{Errata}"
             yield from map(self._erratum, report.errata)
-        if heading and (
-            names := variables + [self.notation.name(key) for key in document.definitions]
-        ):
-            yield f"% gatheory: forget {', '.join(dict.fromkeys(names))}"
+        yield self._declared("forget", [*variables, *document.definitions])
+
+    def _declared(self, keyword: str, keys: Iterable[str]) -> str:
+        names = [
+            self.notation.name(key)
+            for key in keys
+            if self.notation.reads_back(Node("name", text=key))
+        ]
+        listed = ", ".join(dict.fromkeys(name for name in names if not name.endswith((")", "]"))))
+        return f"% gatheory: {keyword} {listed}" * bool(listed)
 
     # Words
 
-    def _inline(self, node: Node) -> str:
-        return inline(self.notation.box(node), self.width * 0.6)
-
-    def _conditions(self, givens: Iterable[Given]) -> str:
-        boxes = self.notation.condition_boxes(given.condition for given in givens)
-        return _listed([inline(box, self.width * 0.6) for box in boxes])
-
-    def _reference(self, text: str) -> str:
-        label = text.removeprefix(self.document.id_of(""))
-        if label not in self.claims:
-            return ""
-        return f"({label})" if _is_number(label) else rf"\emph{{{escape(label)}}}"
+    def _reference(self, label: str) -> str:
+        if _is_number(label):
+            return f"({label})"
+        return _title(label) if _TABLE.fullmatch(label) else rf"\emph{{{escape(label)}}}"
 
     def _rests_on(self, result: Result) -> str:
-        """Every premise behind it, and the results that it uses directly."""
-        labels = [text.removeprefix(self.document.id_of("")) for text in result.rests_on]
-        known = [self.claims[label] for label in labels if label in self.claims]
-        premises = [self._reference(claim.label) for claim in known if claim.kind == "assume"]
-        results = [self._reference(claim.label) for claim in known if claim.kind != "assume"]
+        """What it rests on, less what a result printed above already lists."""
+        above = (self.printed[key] for key in result.rests_on if key in self.printed)
+        listed = {key for other in above for key in other.rests_on}
+        direct = [
+            self.claims[key] for key in result.rests_on if key in self.claims and key not in listed
+        ]
+        premises = [self._reference(claim.label) for claim in direct if claim.kind == "assume"]
+        results = [self._reference(claim.label) for claim in direct if claim.kind != "assume"]
         parts = [f"uses {_listed(results)}"] * bool(results)
         parts += [f"assumes {_listed(premises)}"] * bool(premises)
-        return f"This {', and '.join(parts)}." if parts else ""
+        return rf"\noindent This {', and '.join(parts)}." if parts else ""
 
     def _heading(self, result: Result) -> str:
-        claim = result.claim
-        if claim.kind == "assume":
-            return rf"\paragraph{{Assumption {self._reference(claim.label)}.}} {_sentence(claim.title)}"
-        if found := _TABLE.fullmatch(claim.label):
-            return rf"\paragraph{{Table {found[1]}.}} {_sentence(claim.title)}"
-        if claim.title:
-            tail = "" if _is_number(claim.label) else f" ({self._reference(claim.label)})"
-            is_cited = any(result.id in other.rests_on for other in self.report.results)
-            return rf"\paragraph{{{escape(claim.title.rstrip('.'))}{tail * is_cited}.}}"
-        is_anonymous = re.fullmatch(r"line[- ]\d+.*", claim.label) or _is_number(claim.label)
-        return r"\noindent" if is_anonymous else rf"\paragraph{{{escape(claim.label)}.}}"
+        label, title = result.claim.label, result.claim.title
+        if result.claim.kind == "assume":
+            return rf"\paragraph{{Assumption {self._reference(label)}.}} {_sentence(title)}"
+        if _TABLE.fullmatch(label):
+            return rf"\paragraph{{{_title(label)}.}} {_sentence(title)}"
+        if title:
+            tail = f" ({self._reference(label)})" * (
+                result.id in self.cited and not _is_number(label)
+            )
+            return rf"\paragraph{{{escape(title.rstrip('.'))}{tail}.}}"
+        is_anonymous = re.fullmatch(r"line[- ]\d+.*", label) or _is_number(label)
+        return r"\noindent" if is_anonymous else rf"\paragraph{{{escape(label)}.}}"
 
     def _failure(self, checked: StepResult) -> str:
-        step, outcome = checked.step, checked.outcome
+        step, point = checked.step, checked.outcome.counterexample
         if isinstance(step, Unread):
             return rf"\textbf{{Not read:}} {escape(step.source)} --- {_sentence(step.reason)}"
-        if checked.verdict != "refuted" or not outcome.counterexample:
+        if checked.verdict != "refuted" or not point:
             return ""
-        point = [
-            f"${self.notation.name(k)}$ = {escape(v)}" for k, v in outcome.counterexample.items()
-        ]
-        return f"A step marked false fails at {_listed(point)}."
+        values = [f"${self.notation.name(key)}$ = {escape(value)}" for key, value in point.items()]
+        return f"A step marked false fails at {_listed(values)}."
 
     # Mathematics
 
-    def _ending(self, label: str) -> str | None:
-        if self.document.built_in and not _is_number(label):
-            return None  # so that every number is the paper's own
-        prefix = self.document.name if self.document.built_in else PurePath(self.document.name).stem
-        key = base = re.sub(r"[^A-Za-z0-9:.-]+", "-", f"{prefix}:{label}")
+    def _ending(self, result: Result) -> str:
+        label, document = result.claim.label, self.document
+        if (document.built_in or result.claim.kind == "assume") and not _is_number(label):
+            return ""  # so that every number in a paper is its own
+        key = re.sub(r"[^A-Za-z0-9:.-]+", "-", f"{PurePath(document.name).stem}:{label}")
         while key in self.labels:
-            key = f"{base}-{len(self.labels)}" if key == base else key + "x"
+            key += f"-{len(self.labels)}"
         self.labels.add(key)
         return rf"\tag{{{label}}}" * _is_number(label) + rf"\label{{{key}}}"
 
@@ -168,104 +168,65 @@ class _Writer:
         return sorted(found, key=lambda definition: definition.place.line)
 
     def _definitions(self, definitions: Sequence[Definition]) -> str:
-        box = self.notation.box
-        lines = [
-            Line(box(left), "=", box(right), "" if index else definition.note)
-            for definition in definitions
-            for index, (left, right) in enumerate(self.notation.equations(definition))
-        ]
-        return f"% gatheory: def\n{align(lines, self.width)}" if lines else ""
+        sides = [side for d in definitions for pair in self.notation.equations(d) for side in pair]
+        comments = derivation.directives(["def"], sides, definitions, self.notation)
+        return comments + align(derivation.definition_lines(definitions, self.notation), self.width)
 
-    def _line(self, checked: StepResult, step: Step, goes_on: bool, is_premise: bool) -> Line:
-        notation = self.notation
-        regime = step.regime and glyphs(notation.regime(step.regime))
-        reason = step.note if step.rule != "tentative" else ""
-        if checked.verdict == "proved" and not reason and not regime:
-            reason = checked.outcome.reason.split(", ")[0]
-        directives = ["def"] * (checked.verdict == "assumed") + (
-            [f"as {regime.tex}"] if regime else []
-        )
-        is_plain = is_premise or reason == "definition"
-        warning = "" if is_plain else _WARNINGS.get(checked.verdict, "")
-        left = None if goes_on else notation.box(step.left)
-        return Line(
-            left,
-            notation.relation(step),
-            notation.box(step.right),
-            reason,
-            warning,
-            regime,
-            directives,
-        )
-
-    def _steps(self, result: Result, own: Sequence[Definition]) -> str:
-        lines: list[Line] = []
-        start, previous = 0, None
-        box, derived = self.notation.box, {definition.place: definition for definition in own}
-        for checked, asked in zip(result.steps, result.claim.steps, strict=False):
-            if not isinstance(step := checked.step, Step):
-                continue
-            goes_on = step.continues and previous == step.left
-            start, previous = start if goes_on else len(lines), step.right
-            lines.append(self._line(checked, step, goes_on, result.claim.kind == "assume"))
-            if asked == step or step.place not in derived:
-                continue
-            # The step derived a def with ?name: say what the result is called.
-            ((head, body),) = self.notation.equations(derived[step.place])
-            first = lines[start]
-            if body != step.right:
-                lines.append(Line(box(head), "=", box(body), "the solution", directives=["def"]))
-                previous = None
-            elif first.left and all(line.sign == "=" for line in lines[start:]):
-                named = Line(box(head), "=", first.left, directives=["def"])
-                lines[start : start + 1] = [named, replace(first, left=None)]
-            else:
-                lines.append(Line(None, "=:", box(head)))
-        if not lines:
-            return ""
+    def _steps(self, result: Result, nodes: Sequence[Node], derived: Sequence[Definition]) -> str:
+        lines = derivation.step_lines(result, derived, self.notation)
         givens = ", ".join(self.notation.expression(given.condition) for given in result.givens)
-        comments = f"% gatheory: given {givens}\n" * bool(givens) + "% gatheory: claim\n"
-        ending = (
-            None
-            if result.claim.kind == "assume" and not _is_number(result.claim.label)
-            else self._ending(result.claim.label)
-        )
-        return comments + align(lines, self.width, ending)
+        wanted = [f"given {givens}"] * bool(givens) + ["claim"]
+        heads = [self.notation.equations(definition)[0][0] for definition in derived]
+        comments = derivation.directives(wanted, [*nodes, *heads], derived, self.notation)
+        if _TABLE.fullmatch(result.claim.label) and len(lines) > 1:
+            steps = [checked for checked, _ in derivation.shortened(result)]
+            return tables.values(steps, self.notation, self.width)
+        # The number goes beside the form that a paper prints, if a note says which that is.
+        printed = [index for index, line in enumerate(lines) if "as printed" in line.reason]
+        return comments + align(lines, self.width, self._ending(result), max(printed, default=-1))
 
     def _result(self, result: Result) -> str:
-        claim = result.claim
         steps = [checked.step for checked in result.steps if isinstance(checked.step, Step)]
-        own = [d for d in self.document.definitions.values() if d.origin == claim.label]
-        stated = [d for d in own if all(d.place != step.place for step in steps)]
-        sides = [side for step in steps for side in (step.left, step.right)]
-        needed = self._needed(
-            [*sides, *(g.condition for g in result.givens), *(d.body for d in stated)]
-        )
-        givens = self._conditions(result.givens)
-        parts = [self._heading(result), _sentence(claim.note)]
-        if needed or stated:
-            parts += ["Let", self._definitions([*needed, *stated])]
-        parts += [f"For {givens}," if givens else "Then" if needed and steps else ""]
-        is_table = _TABLE.fullmatch(claim.label) and len(steps) == len(result.steps) > 1
-        parts += [
-            tables.values(result, self.notation, self.width)
-            if is_table
-            else self._steps(result, own)
+        own, places = self.own[result.claim.label], {step.place for step in steps}
+        stated = [definition for definition in own if definition.place not in places]
+        derived = [definition for definition in own if definition.place in places]
+        conditions = [given.condition for given in result.givens]
+        nodes = [*conditions, *(side for step in steps for side in (step.left, step.right))]
+        definitions = self._needed([*nodes, *(definition.body for definition in stated)]) + stated
+        givens = [
+            inline(box, self.width * 0.6) for box in self.notation.condition_boxes(conditions)
         ]
+        parts = [self._heading(result), _sentence(result.claim.note)]
+        if definitions:
+            parts += ["Let", self._definitions(definitions)]
+        if steps:
+            parts.append(f"For {_listed(givens)}," if givens else "Then" * bool(definitions))
+            parts.append(self._steps(result, nodes, derived))
         parts += [*map(self._failure, result.steps), self._rests_on(result)]
         return "\n".join(filter(None, parts))
 
     def _erratum(self, erratum: Erratum) -> str:
-        claim, label = erratum.claim, erratum.claim.label
-        numbered = _TABLE.match(label)
-        title = (
-            f"Equation {label}"
-            if _is_number(label)
-            else f"Table {numbered[1]}"
-            if numbered
-            else label
-        )
-        parts = [rf"\paragraph{{{escape(title)}.}}", _sentence(claim.title), _sentence(claim.note)]
+        claim, box = erratum.claim, self.notation.box
+        parts = [
+            rf"\paragraph{{{escape(_title(claim.label))}.}}",
+            *map(_sentence, (claim.title, claim.note)),
+        ]
         if not erratum.confirmed:
             parts.append(rf"\textbf{{Not confirmed:}} {_sentence(erratum.problem)}")
-        return "\n".join(filter(None, [*parts, tables.erratum(erratum, self.notation, self.width)]))
+        if all(node.op == "number" for node in erratum.printed):
+            parts.append(tables.numbers(erratum, self.notation, self.width))
+        else:
+            written = {
+                checked.step.left: checked.step.right
+                for result in self.report.results
+                for before, checked in zip(result.steps, result.steps[1:], strict=False)
+                if isinstance(checked.step, Step) and before.outcome.derived == checked.step.left
+                if checked.step.relation == "=" and checked.verdict == "proved"
+            }
+            lines = [
+                Line(glyphs(rf"\text{{{word}:}}"), r"\quad", box(node))
+                for printed, correct in zip(erratum.printed, erratum.correct, strict=True)
+                for word, node in (("printed", printed), ("correct", written.get(correct, correct)))
+            ]
+            parts += ["% gatheory: skip", align(lines, self.width)]
+        return "\n".join(filter(None, parts))

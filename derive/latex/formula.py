@@ -86,6 +86,7 @@ class Formula(Cursor):
 
     def sum(self) -> Node:
         terms: list[Node] = []
+        outside, self.reaching = self.reaching, set()
         while not terms or self.at("+", "-"):
             sign, reaching = self.accept("+", "-"), set(self.reaching)
             term = self.term()
@@ -93,6 +94,7 @@ class Formula(Cursor):
                 reason = f"is this term inside the operator over {min(stray)}? Add brackets"
                 raise self.fault(reason, sign)
             terms.append(apply("neg", term) if sign and sign.text == "-" else term)
+        self.reaching = outside
         if self.at("|", r"\rvert") and self.peek(1).text in ("_", "^") and not self.bars:
             if len(terms) > 1:
                 raise self.fault(r"how far back does this bar reach? Write \left. ... \right|")
@@ -108,10 +110,11 @@ class Formula(Cursor):
         return self.at(*_ENDS_TERM) or bool(self.integrals and calculus.at_differential(self))
 
     def term(self) -> Node:
-        node = joined("mul", self.factors())
+        factors = self.factors()
+        node = joined("mul", factors)
         if sign := self.accept(r"\bmod"):
             modulus = self.factor()
-            if node.op == "mul" or not self.ends_term():
+            if len(factors) > 1 or not self.ends_term():
                 raise self.fault(r"how far does \bmod reach? Add brackets", sign)
             return apply("Mod", node, modulus)
         return node

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from gatheory.derive.document import Definition, Document, Regime, Step
 from gatheory.derive.latex import spelling
@@ -65,7 +66,11 @@ class Notation:
         self.spellings = {key: value for key, value in safe.items() if value}
         self.refused = sorted(safe.keys() - self.spellings.keys())
         nodes = [node for expression in expressions for node in expression.walk()]
-        self._tell_apart({node.text for node in nodes if node.op == "name"})
+        heads = {FUNCTION_HEADS[node.op] for node in nodes if node.op in FUNCTION_HEADS}
+        self._tell_apart({node.text for node in nodes if node.op == "name"}, heads)
+        self._plain = {tex for key, tex in self.variables.items() if key not in self.definitions}
+        self._parameters = {n.text: tuple(a.text for a in n.args) for n in nodes if n.op == "hole"}
+        self._parameters |= {key: found.parameters for key, found in self.definitions.items()}
         called = {node.text for node in nodes if node.op == "call"}
         called |= {key for key, found in self.definitions.items() if found.parameters}
         self._functions = {self._spelling(key, function=True) for key in called}
@@ -75,15 +80,15 @@ class Notation:
     def of(cls, document: Document) -> "Notation":
         return cls(document.spellings, document.definitions, _expressions(document))
 
-    def _tell_apart(self, names: set[str]) -> None:
+    def _tell_apart(self, names: set[str], heads: set[str]) -> None:
         """Two variables, such as x1 and x_1, must not look alike, nor one like π or Euler's e."""
         self.variables: dict[str, str] = {}
-        taken = {r"\pi", r"\infty", r"\mathrme", r"\mathrmd"}
+        taken = {r"\pi", r"\infty", r"\mathrme", r"\mathrmd", *heads}
         for key in sorted(names, key=lambda key: (key not in self.spellings, -len(key), key)):
             tex = self._spelling(key)
             while (look := re.sub("[{} ]", "", tex)) in taken and key not in self.definitions:
                 plain = spelling.spelled_out(key)
-                tex = tex + "'" if tex.startswith(plain) else plain
+                tex = tex + "'" if tex.startswith(plain) or look in heads else plain
             self.variables[key] = tex
             taken.add(look)
         self._has_e = "e" in taken
@@ -126,20 +131,41 @@ class Notation:
         return [box.tex for box in self.condition_boxes(conditions)]
 
     def condition_boxes(self, conditions: Iterable[Node]) -> list[Box]:
-        """Each condition once, with `p > 0` and `p < 1` joined as `0 < p < 1`."""
+        """The conditions that say something, with `p > 0` and `p < 1` joined as `0 < p < 1`."""
         pending, found = list(dict.fromkeys(conditions)), []
+        whole = {c.args[0] for c in pending if c.op == "integer"}
+        bounded = {c.args[0] for c in pending if c.op[0] in "<>"}
+        pending = [
+            c
+            for c in pending
+            if not any(_is_tighter(other, c) for other in pending)
+            and not (c.op == "integer" and c.args[0] in bounded)
+            and not (
+                c.op == "=" and len({re.sub("[{}]", "", self.expression(a)) for a in c.args}) == 1
+            )
+        ]
         while pending:
             first = pending.pop(0)
+            box = self.box(first, small=True)
             tops = (c for c in pending if c.op in ("<", "<=") and c.args[0] == first.args[0])
             if first.op in (">", ">=") and (top := next(tops, None)):
                 pending.remove(top)
                 sign = RELATION_SIGNS[first.op.replace(">", "<")]
-                found.append(
-                    _joined([self.box(first.args[1], True), self.box(top, True)], f" {sign} ")
-                )
-            else:
-                found.append(self.box(first, small=True))
+                box = _joined([self.box(first.args[1], True), self.box(top, True)], f" {sign} ")
+            if first.op[0] in "<>" and first.args[0] in whole:
+                whole.remove(first.args[0])
+                box = row(box, r"\ (", self.box(apply("integer", first.args[0])), ")")
+            found.append(box)
         return found
+
+    def reads_back(self, node: Node) -> bool:
+        """Whether no name in it is spelled as something else: as σ², or as another name."""
+        for part in node.walk():
+            if part.op in ("name", "call", "hole") and (own := self.spellings.get(part.text)):
+                is_shared = part.text in self.definitions and own.removesuffix("#0") in self._plain
+                if re.search(r"#[1-9]|\^\{?\d", own) or is_shared:
+                    return False
+        return all(part.op != "hole" for part in node.walk())
 
     # `small` is true in scripts, where a fraction is written with a slash.
 
@@ -257,12 +283,19 @@ class Notation:
         return Box(tex, max(top.width, bottom.width) + extra, height)
 
     def _quotient(self, top: Node, bottom: Node, small: bool) -> Box:
+        last = max((i for i, arg in enumerate(top.args[:-1]) if arg.op == "div"), default=-1) + 1
+        if top.op == "mul" and last and not small:  # a/b*c/d is two fractions side by side
+            rest = top.args[last:]
+            tail = apply("div", apply("mul", *rest) if rest[1:] else rest[0], bottom)
+            return self._product([*top.args[:last], tail], small)
         above, below = self.box(top, small), self.box(bottom, small)
         bare_top = _is_tight(top) or (top.op == "mul" and all(map(_is_tight, top.args)))
         flat = [above if bare_top else fenced(above), below if _is_tight(bottom) else fenced(below)]
         if small:
             return row(flat[0], "/", flat[1])
         inline = fenced(row(flat[0], gap(r" \big/ "), flat[1]), "[", "]")
+        if below.width < 6:
+            inline = row(self._stack(r"\frac", glyphs("1"), below), " ", fenced(above, "[", "]"))
         return replace(self._stack(r"\frac", above, below), parts=(inline,))
 
     def _is_raised(self, node: Node) -> bool:
@@ -301,24 +334,29 @@ class Notation:
     def _call(self, node: Node, small: bool) -> Box:
         if not node.args:
             return glyphs(self.name(node.text))
-        head, definition = self._spelling(node.text, function=True), self.definitions.get(node.text)
+        head = self._spelling(node.text, function=True)
         hides, head = head.endswith("#0"), head.removesuffix("#0")
-        slots = {int(digit) for digit in re.findall(r"#(\d)", head)}
-        if max(slots, default=0) > len(node.args):
-            head, slots = spelling.default(node.text, function=True), set()
-        lowered = not head.endswith((")", "]"))
-        head = re.sub(r"#(\d)", lambda m: self._slot(node.args[int(m[1]) - 1], lowered), head)
-        own = tuple(map(name, definition.parameters)) if definition else ()
-        shown = [arg for index, arg in enumerate(node.args, 1) if index not in slots]
-        unchanged = all(
-            arg == own[i] for i, arg in enumerate(node.args[: len(own)]) if i + 1 not in slots
-        )
-        if not shown or (own and unchanged and (hides or slots)):
+        slots = {int(digit) - 1 for digit in re.findall(r"#(\d)", head)}
+        if max(slots, default=0) >= len(node.args):
+            head, hides, slots = spelling.default(node.text, function=True), False, set()
+        head = re.sub(r"(\(?)#(\d)", lambda m: self._slot(m[1], node.args[int(m[2]) - 1]), head)
+        rest = [index for index in range(len(node.args)) if index not in slots]
+        own = self._parameters.get(node.text, ())
+        if rest and not ((hides or slots) and len(own) == len(node.args)):
+            return self._applied(glyphs(head), [node.args[index] for index in rest], small)
+        # A name that hides its arguments shows those that differ from its own: t_c|_{l=100}.
+        changed = [
+            row(self.name(own[index]), "=", self.box(node.args[index], True))
+            for index in rest
+            if node.args[index] != name(own[index])
+        ]
+        if not changed:
             return glyphs(head)
-        return self._applied(glyphs(head), shown, small)
+        below = scripts(_joined(changed, r",\,"), None)
+        return Box(rf"\left.{head}\right|{below.tex}", glyphs(head).width + below.width + 0.6, 1)
 
-    def _slot(self, node: Node, small: bool) -> str:
-        return "{" + self.box(node, small).tex + "}"
+    def _slot(self, bracket: str, node: Node) -> str:
+        return f"{bracket}{{{self.box(node, small=not bracket).tex}}}"
 
     def _approach(self, variable: Node, point: Node, side: str) -> Box:
         if side == "+-" or any(part.op == "oo" for part in point.walk()):
@@ -399,3 +437,14 @@ def _is_tight(node: Node) -> bool:
 
 def _ends_open(node: Node) -> bool:
     return _ends_open(node.args[-1]) if node.op == "mul" else node.op in _OPEN_ENDED
+
+
+def _is_tighter(one: Node, other: Node) -> bool:
+    """Whether one bound on a name implies another, as l > 2 does l > 1."""
+    if one.op[0] != other.op[0] or one.op[0] not in "<>" or one.args[0] != other.args[0]:
+        return False
+    if not one.args[1].op == other.args[1].op == "number":
+        return False
+    direction = 1 if one.op[0] == ">" else -1
+    ranks = [(direction * Fraction(c.args[1].text), len(c.op) == 1) for c in (one, other)]
+    return ranks[0] > ranks[1]

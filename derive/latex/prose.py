@@ -15,7 +15,7 @@ _ESCAPES = {
 }  # fmt: skip
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
                     "`'^~=u.\"rHvc", strict=True))  # fmt: skip
-_LONGEST_WORD = 16
+_LONGEST_WORD = 28
 
 
 def _character(character: str) -> str:
@@ -37,10 +37,10 @@ def _character(character: str) -> str:
 
 def _word(word: str) -> str:
     pieces = [_character(character) for character in word]
-    if (len("".join(pieces)) > _LONGEST_WORD and not word.isalpha()) or len(
-        word
-    ) > 2 * _LONGEST_WORD:
-        pieces[4:-3:4] = [r"\allowbreak{}" + piece for piece in pieces[4:-3:4]]
+    if word[0] == '"':
+        pieces[0] = "``"
+    if len(word) + 7 * sum("U+" in piece for piece in pieces) > _LONGEST_WORD:
+        pieces[1::2] = [r"\allowbreak{}" + piece for piece in pieces[1::2]]
     # Two formulas side by side must not make a $$.
     return re.sub(r"(?<!\\)\$\$", "${}$", "".join(pieces))
 

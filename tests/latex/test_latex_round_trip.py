@@ -77,8 +77,8 @@ def fingerprint(node, notation):
             )
         case "div":
             return args[0] * pow(args[1], PRIME - 2, PRIME) % PRIME
-        case "pow" if args[0] == 10 and PRIME - args[1] < 100:
-            return pow(10, args[1] - PRIME, PRIME)
+        case "pow" if args[0] == 10 and (args[1] + 100) % PRIME < 200:  # as 2.5e-9 is printed
+            return pow(10, (args[1] + 100) % PRIME - 100, PRIME)
     return hash((node.op, node.text, *args)) % PRIME
 
 

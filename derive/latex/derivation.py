@@ -1,0 +1,100 @@
+"""The mathematics of one result as aligned lines, with the directives that read it back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from gatheory.derive.document import Definition, Step, expand
+from gatheory.derive.latex.alignment import Line
+from gatheory.derive.latex.boxes import gap, glyphs, row
+from gatheory.derive.latex.notation import Notation
+from gatheory.derive.results import Result, StepResult
+from gatheory.derive.syntax import Node
+
+_WARNINGS = {
+    "supported": "not proved; holds numerically",
+    "undecided": "not proved",
+    "unread": "not proved",
+    "refuted": "false",
+    "assumed": "assumed",
+}
+
+
+def shortened(result: Result) -> list[tuple[StepResult, bool]]:
+    """The steps that were read, each with whether its right side was derived by `?`.
+
+    A derived form is left out where the next step proves it equal to one that the author wrote.
+    """
+    found: list[tuple[StepResult, bool]] = []
+    derived = None
+    for checked in result.steps:
+        step, is_proved = checked.step, checked.verdict == "proved"
+        if not isinstance(step, Step):
+            continue
+        if step.continues and step.left == derived and step.relation == "=" and is_proved:
+            first = found[-1][0]
+            assert isinstance(first.step, Step)
+            reason = first.outcome.reason.split(", ")[0] * (not first.step.regime)
+            note = ", ".join(filter(None, [first.step.note or reason, step.note]))
+            found[-1] = replace(first, step=replace(first.step, right=step.right, note=note)), True
+        else:
+            found.append((checked, step.right == checked.outcome.derived))
+        derived = checked.outcome.derived if is_proved and found[-1][0] is checked else None
+    return found
+
+
+def _line(checked: StepResult, step: Step, notation: Notation, is_premise: bool) -> Line:
+    regime = step.regime and glyphs(notation.regime(step.regime))
+    reason = step.note if step.rule != "tentative" else ""
+    if checked.verdict == "proved" and not reason and not regime:
+        reason = checked.outcome.reason.split(", ")[0]
+    directives = ["def"] * (checked.verdict == "assumed") + ([f"as {regime.tex}"] if regime else [])
+    warning = "" if is_premise or reason == "definition" else _WARNINGS.get(checked.verdict, "")
+    left, right = notation.box(step.left), notation.box(step.right)
+    return Line(left, notation.relation(step), right, reason, warning, regime, directives)
+
+
+def step_lines(result: Result, derived: Iterable[Definition], notation: Notation) -> list[Line]:
+    """A chain that derives a def with `?name` also says what its result is called."""
+    lines: list[Line] = []
+    start, previous = 0, None
+    named = {definition.place: definition for definition in derived}
+    for checked, is_whole_side in shortened(result):
+        step = checked.step
+        assert isinstance(step, Step)
+        line = _line(checked, step, notation, result.claim.kind == "assume")
+        goes_on = step.continues and previous == step.left
+        start, previous = start if goes_on else len(lines), step.right
+        lines.append(replace(line, left=None) if goes_on else line)
+        if checked.outcome.derived is None or step.place not in named:
+            continue
+        head, body = map(notation.box, notation.equations(named[step.place])[0])
+        if not is_whole_side:
+            lines.append(Line(head, "=", body, "the solution", directives=["def"]))
+            previous = None
+        elif (left := lines[start].left) and all(line.sign == "=" for line in lines[start:]):
+            lines[start] = replace(lines[start], left=None)
+            lines.insert(start, Line(head, "=", left, directives=["def"]))
+        else:
+            lines[-1] = replace(lines[-1], right=row(line.right, gap(" =: "), head))
+    return lines
+
+
+def definition_lines(definitions: Iterable[Definition], notation: Notation) -> list[Line]:
+    return [
+        Line(notation.box(left), "=", notation.box(right), "" if index else definition.note)
+        for definition in definitions
+        for index, (left, right) in enumerate(notation.equations(definition))
+    ]
+
+
+def directives(
+    wanted: Sequence[str], nodes: Iterable[Node], defined: Iterable[Definition], notation: Notation
+) -> str:
+    """The comments before a display. One with a spelling that reads as something else is skipped."""
+    if not all(map(notation.reads_back, nodes)):
+        wanted = ["skip"]
+        for definition in defined:
+            whole = replace(definition, body=expand(definition.body, notation.definitions))
+            if all(notation.reads_back(side) for side in notation.equations(whole)[0]):
+                wanted.insert(-1, f"def {notation.definition(whole)}")
+    return "".join(f"% gatheory: {directive}\n" for directive in wanted)
