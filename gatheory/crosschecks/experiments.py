@@ -13,6 +13,7 @@ from gatheory import numeric
 from gatheory.numeric.forecasting import crossing_time
 from gatheory.sim import Estimate, Simulation, simulate
 from gatheory.sim.results import estimate, margin
+from gatheory.trajectories import trap_sd
 
 Reals = NDArray[np.float64]
 
@@ -100,15 +101,9 @@ class Traps:
     block_size: int
     blocks: int
 
-    @property
-    def block_sd(self) -> float:
-        k = self.block_size
-        ones = np.bitwise_count(np.arange(2**k)).astype(int)
-        return float(np.where(ones == k, k, k - 1 - ones).std())
-
     def predicted_quality(self, population: ArrayLike) -> Reals:
         """Konfršt's equations 2 and 4."""
-        p = numeric.decision_probability(self.blocks, block_sd=self.block_sd)
+        p = numeric.decision_probability(self.blocks, block_sd=trap_sd(self.block_size))
         return np.asarray(numeric.success_probability(p, population, self.block_size))
 
     def population_for(self, quality: float) -> int:

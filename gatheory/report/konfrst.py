@@ -44,7 +44,7 @@ def figure_1() -> Plot:
     blank.remove()
     solid = figure.add_subplot(blank.get_subplotspec(), projection="3d")
     signal, others = np.meshgrid(np.linspace(0.1, 10, 100), np.arange(1, 101))
-    p = numeric.decision_probability(others + 1, signal, ONEMAX.block_sd)
+    p = numeric.decision_probability(others + 1, signal, block_sd=0.5)
     mesh = {"rcount": 25, "ccount": 25, "edgecolor": "white", "linewidth": 0.2}
     solid.plot_surface(signal, others, p, cmap="cividis", vmin=0.5, vmax=1, **mesh)
     solid.set(zlabel="$p$")
