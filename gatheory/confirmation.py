@@ -16,7 +16,7 @@ from gatheory.numeric.solutions import wrong_allowed
 from gatheory.simulator_process import Job, Measurement, Simulator, UnavailableError
 
 _ROUNDS = 6
-_SURPLUS = 1.05  # a population this much stronger than the goal needs is not yet wasteful
+_SURPLUS, _OVERSHOOT = 1.05, 0.002  # the most strength, and extra quality, that is not yet waste
 _RUNS_FOR_CHANCE = 2000  # a standard error of 0.011 at most
 _FEWEST_RUNS_FOR_CHANCE = 100  # with fewer, the model knows better
 _TO_FINISH = 0.9  # seconds kept back for Python to start and stop
@@ -126,8 +126,9 @@ def _judge(plan: Plan, choice: Choice, measured: Measurement) -> _Round:
 def _next_choice(plan: Plan, rounds: list[_Round]) -> Choice:
     """The same choice again ends the rounds."""
     goal = plan.goal
-    choice, _, met, strength = rounds[-1]
-    if (met and strength <= _SURPLUS) or plan.quality < goal.quality:
+    choice, measured, met, strength = rounds[-1]
+    snug = met and (goal.confidence or measured.quality[met] < goal.quality + _OVERSHOOT)
+    if (snug and strength <= _SURPLUS) or plan.quality < goal.quality:
         return choice
     if not goal.population:
         power = 1.0  # of strength in population
@@ -136,11 +137,10 @@ def _next_choice(plan: Plan, rounds: list[_Round]) -> Choice:
             power = math.log(strength / before.strength) / math.log(
                 choice.population / before.choice.population
             )
-        factor = min(max((1.01 / strength) ** (1 / min(max(power, 0.3), 1.5)), 0.5), 2)
+        factor = min(max((1.003 / strength) ** (1 / min(max(power, 0.3), 1.5)), 0.5), 2)
         low, high = population_range(replace(goal, generations=plan.generations), *choice[1:])
-        return choice._replace(
-            population=min(max(math.ceil(choice.population * factor), low), high)
-        )
+        population = max(round(choice.population * factor), low if met else choice.population + 1)
+        return choice._replace(population=min(population, high))
     if met or goal.budget:
         return choice
     if plan.problem.noise_sd and not goal.samples:

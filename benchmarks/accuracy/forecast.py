@@ -58,11 +58,14 @@ def errors_of(settings: Settings, seed: int) -> dict[str, float]:
     forecast = numeric.forecast(**settings).proportion
     length, noise_sd = settings["length"], settings["noise_sd"]
 
+    share = 0.9 if settings["mutation_rate"] else 0.98  # mutation makes the last of it a crawl
+
     def nearly_done(curve: np.ndarray) -> float:
-        return crossing_time(curve, 0.5 + 0.98 * (curve[-1] - 0.5))
+        return crossing_time(curve, 0.5 + share * (curve[-1] - 0.5))
 
     errors = {
         "final quality": forecast[-1] - measured[-1],
+        f"time to {share:.0%} of the final gain": nearly_done(forecast) / nearly_done(measured) - 1,
         "quality, in the worst generation": np.abs(forecast - measured).max(),
     }
     converges = measured[-1] > 0.997  # well clear of 0.99, so that the time to it is well defined
@@ -71,7 +74,6 @@ def errors_of(settings: Settings, seed: int) -> dict[str, float]:
         errors["time to 0.99"] = crossing_time(forecast, 0.99) / time - 1
     if settings["mutation_rate"]:
         return errors
-    errors["time to 98% of the final gain"] = nearly_done(forecast) / nearly_done(measured) - 1
     p = numeric.decision_probability(length, noise_sd=noise_sd)
     errors["papers: final quality"] = (
         numeric.success_probability(p, settings["population"]) - measured[-1]
@@ -140,4 +142,4 @@ def main(seed: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 1))
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 2))
