@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
-import numpy as np
-
+from gatheory import numeric
+from gatheory.crosschecks import references
 from gatheory.crosschecks.check import Finding
-from gatheory.crosschecks.closed_forms import GENERATED_LIMIT, generated_value
+from gatheory.crosschecks.closed_forms import relative_error, rounding_only
 from gatheory.crosschecks.references import Real, mp
 from gatheory.crosschecks.theory import Theory
 
@@ -36,35 +37,47 @@ def population_for_risk(theory: Theory, point: Point) -> Real:
 @dataclass(frozen=True)
 class Regime:
     exact: Callable[[Theory, Point], Real]
+    function: Callable[..., Any]  # the approximation in gatheory.numeric, called with a point
     description: str
-    path: Sequence[dict[str, float]]
+    path: Sequence[Point]
 
 
-def lengths(noise_sd: Callable[[float], float], description: str) -> Regime:
-    path = [{"l": l, "sigma": noise_sd(l), "mu": 1.0} for l in (1e2, 1e4, 1e6)]
-    return Regime(time_to_last_bit, f"{description}, l = 1e2, 1e4, 1e6", path)
+def times(name: str, description: str, path: Sequence[tuple[float, float]]) -> Regime:
+    """Along pairs of length and noise. The tournament size cancels, so it is 2."""
+    mu = references.expected_max(2)
+    return Regime(
+        time_to_last_bit,
+        lambda l, sigma, mu: getattr(numeric, name)(l, noise_sd=sigma),
+        description,
+        [{"l": l, "sigma": sigma, "mu": mu} for l, sigma in path],
+    )
 
 
-def partitions(noise_sd: float) -> Regime:
+def populations(noise_sd: float) -> Regime:
     block = {"k": 4, "d": 1, "sigma_bb": 1.1, "sigma": noise_sd, "alpha": 0.01}
-    path = [block | {"m": m} for m in (1, 10, 100)]
-    return Regime(population_for_risk, f"k = 4, σ = {noise_sd}, m′ = 1, 10, 100", path)
+    return Regime(
+        population_for_risk,
+        lambda alpha, m, k, d, sigma_bb, sigma: numeric.ruin_population(
+            alpha, m + 1, k, d, sigma_bb, sigma
+        ),
+        f"m′ = 1, 10, 100, k = 4, σ = {noise_sd}",
+        [block | {"m": m} for m in (1, 10, 100)],
+    )
 
 
-LARGE_NOISE = Regime(
-    time_to_last_bit,
-    "l = 100, σ = 10, 30, 100",
-    [{"l": 100, "sigma": sigma, "mu": 1} for sigma in (10, 30, 100)],
-)
-
+LONGER = (1e2, 1e4, 1e6)
+NOISIER = ("σ = 10, 30, 100, l = 100", [(100, 10), (100, 30), (100, 100)])
+TIME_PATHS = {
+    "noisy_convergence_time": ("l = 1e2, 1e4, 1e6, σ = 5", [(l, 5) for l in LONGER]),
+    "small_noise_time": ("l = 1e2, 1e4, 1e6, σ = 1", [(l, 1) for l in LONGER]),
+    "medium_noise_time": ("l = 1e2, 1e4, 1e6, σ = √l/2", [(l, l**0.5 / 2) for l in LONGER]),
+    "large_noise_time": NOISIER,
+    "mended_large_noise_time": NOISIER,
+}
 REGIMES = {
-    "noisy_convergence_time": lengths(lambda l: 5, "σ = 5"),
-    "small_noise_time": lengths(lambda l: 1, "σ = 1"),
-    "medium_noise_time": lengths(lambda l: l**0.5 / 2, "σ = √l/2"),
-    "large_noise_time": LARGE_NOISE,
-    "mended_large_noise_time": LARGE_NOISE,
-    "ruin_population": partitions(0),
-    "noisy_ruin_population": partitions(2),
+    **{name: times(name, *path) for name, path in TIME_PATHS.items()},
+    "ruin_population": populations(0),
+    "noisy_ruin_population": populations(2),
 }
 
 
@@ -76,12 +89,12 @@ def in_its_regime(theory: Theory, name: str) -> Finding:
         point = {key: mp.mpf(value) for key, value in values.items()}
         approximate = theory.value(name, point)
         errors.append(float(approximate / regime.exact(theory, point) - 1))
-        roundings.append(float(abs(generated_value(theory, name, point) / approximate - 1)))
+        roundings.append(relative_error(regime.function(**values), approximate))
     shrinks = all(abs(later) < abs(earlier) for earlier, later in pairwise(errors))
-    rounding = np.max(roundings)
+    agrees, rounding = rounding_only(roundings)
     percentages = ", ".join(f"{100 * error:+.2g}%" for error in errors)
     return Finding(
-        shrinks and abs(errors[-1]) <= DEEPEST_LIMIT and rounding <= GENERATED_LIMIT,
-        f"{percentages} at {regime.description} (must fall below {DEEPEST_LIMIT:.0%}); "
-        f"generated {rounding:.0e}",
+        shrinks and abs(errors[-1]) <= DEEPEST_LIMIT and agrees,
+        f"off by {percentages} at {regime.description} (must fall below {DEEPEST_LIMIT:.0%})"
+        + ("" if agrees else f"; {rounding}"),
     )

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gatheory.crosschecks import ga_runs, sampling
+from gatheory.crosschecks import closed_forms, ga_runs, sampling
 from gatheory.crosschecks.approximations import in_its_regime
 from gatheory.crosschecks.check import Check, Finding
-from gatheory.crosschecks.closed_forms import against_references
 from gatheory.crosschecks.theory import NotDerivedError, Theory
 
 
@@ -17,7 +16,7 @@ class Entry:
     compare: Callable[[Theory], Finding]
 
     def run(self, document: str, theory: Theory) -> Check:
-        name = f"{document}:{self.labels.split()[0]} {self.witness}"
+        name = f"{document}:{self.labels.split()[0]} against {self.witness}"
         try:
             passed, figures = self.compare(theory)
         except NotDerivedError as error:
@@ -26,21 +25,22 @@ class Entry:
 
 
 def exact(labels: str, *names: str, witness: str = "quadrature") -> Entry:
-    return Entry(labels, f"against {witness}", lambda theory: against_references(theory, *names))
+    return Entry(labels, witness, lambda theory: closed_forms.against_references(theory, *names))
 
 
-def approximate(labels: str, name: str, witness: str = "against equation 8") -> Entry:
+def approximate(labels: str, name: str, witness: str = "equation 8") -> Entry:
     return Entry(labels, witness, lambda theory: in_its_regime(theory, name))
 
 
-def simulated(labels: str, witness: str, compare: Callable[[], Finding]) -> Entry:
+def numerical(labels: str, witness: str, compare: Callable[[], Finding]) -> Entry:
     """These try `gatheory.numeric`, which the other checks tie to the derivations."""
-    return Entry(labels, f"against {witness}", lambda _: compare())
+    return Entry(labels, witness, lambda _: compare())
 
 
 CATALOGUE = {
     "miller-goldberg": (
         exact("density", "order_density", witness="differentiation"),
+        numerical("1", "quadrature", closed_forms.order_statistics),
         exact("table1", "mu2", "mu3", "mu4", "mu5"),
         exact("2", "winner_mean"),
         exact("3", "gain"),
@@ -49,6 +49,7 @@ CATALOGUE = {
         exact("6", "rate"),
         exact("7", "noiseless_proportion", witness="ODE integration"),
         exact("8", "time"),
+        numerical("8", "quadrature, inverted", closed_forms.noisy_proportion),
         exact("noiseless-time", "noiseless_time"),
         exact("9", "convergence_time"),
         approximate("10", "noisy_convergence_time"),
@@ -56,12 +57,12 @@ CATALOGUE = {
         approximate("12", "medium_noise_time"),
         approximate("13", "large_noise_time"),
         approximate("13-mended", "mended_large_noise_time"),
-        simulated("2 1 3 table1", "sampled tournaments", sampling.noiseless_tournaments),
-        simulated("4", "sampled scores", sampling.fitness_given_score),
-        simulated("5", "sampled tournaments", sampling.noisy_tournaments),
-        simulated("6 7", "GA runs", ga_runs.course_of_a_run),
-        simulated("8", "GA runs", ga_runs.time_to_converge),
-        simulated("table2", "GA runs", ga_runs.published_convergence_times),
+        numerical("2 1 3 table1", "sampled tournaments", sampling.noiseless_tournaments),
+        numerical("4", "sampled scores", sampling.fitness_given_score),
+        numerical("5", "sampled tournaments", sampling.noisy_tournaments),
+        numerical("6 7", "GA runs", ga_runs.course_of_a_run),
+        numerical("8", "GA runs", ga_runs.time_to_converge),
+        numerical("table2", "GA runs", ga_runs.published_convergence_times),
     ),
     "konfrst": (
         exact("2", "decision_probability"),
@@ -70,11 +71,11 @@ CATALOGUE = {
         exact("onemax-population", "onemax_population"),
         exact("ruin", "ruin", witness="a linear solve"),
         exact("4", "success_probability"),
-        approximate("5", "ruin_population", "against equation 4"),
-        approximate("5-noisy", "noisy_ruin_population", "against equation 4"),
-        simulated("4 ruin", "random walks", sampling.random_walks),
-        simulated("4 table1", "GA runs on OneMax", ga_runs.quality_on_onemax),
-        simulated("4", "GA runs on traps", ga_runs.quality_on_traps),
+        approximate("5", "ruin_population", "equation 4"),
+        approximate("5-noisy", "noisy_ruin_population", "equation 4"),
+        numerical("4 ruin", "random walks", sampling.random_walks),
+        numerical("4 table1", "GA runs on OneMax", ga_runs.quality_on_onemax),
+        numerical("4", "GA runs on traps", ga_runs.quality_on_traps),
     ),
     "extensions": (
         exact("variance2", "winner_variance2"),
@@ -84,11 +85,11 @@ CATALOGUE = {
         exact("probabilistic", "probabilistic_intensity"),
         exact("best-of", "best_of_intensity"),
         exact("samples", "optimal_samples", witness="minimisation"),
-        simulated("variance2 variance3", "sampled tournaments", sampling.winners_variance),
-        simulated("truncation", "sampled populations", sampling.truncation),
-        simulated("ranking", "sampled populations", sampling.linear_ranking),
-        simulated("probabilistic", "sampled tournaments", sampling.probabilistic_tournaments),
-        simulated("best-of", "sampled tournaments", sampling.best_of_several),
-        simulated("samples", "GA runs", ga_runs.cheapest_sampling),
+        numerical("variance2 variance3", "sampled tournaments", sampling.winners_variance),
+        numerical("truncation", "sampled populations", sampling.truncation),
+        numerical("ranking", "sampled populations", sampling.linear_ranking),
+        numerical("probabilistic", "sampled tournaments", sampling.probabilistic_tournaments),
+        numerical("best-of", "sampled tournaments", sampling.best_of_several),
+        numerical("samples", "GA runs", ga_runs.cheapest_sampling),
     ),
 }

@@ -28,7 +28,7 @@ MUTATED_GENERATIONS = 200  # long enough for mutation and selection to balance
 def seeded_runs(runs: int = RUNS, **settings: Any) -> Simulation:
     """The seed comes from the settings, so that different experiments err independently."""
     spelled = repr(sorted((name, float(value)) for name, value in settings.items()))
-    return simulate(runs=runs, seed=zlib.crc32(spelled.encode()), threads=1, **settings)
+    return simulate(runs=runs, seed=zlib.crc32(spelled.encode()), **settings)
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,6 +33,7 @@ def normal_mean(function: Callable[[Real], Real], step: Real = STEP) -> Real:
     return mp.fdot((function(z), weight) for z, weight in normal_rule(step))
 
 
+@cache
 def expected_max(s: Real) -> Real:
     return normal_mean(lambda z: z * s * Phi(z) ** (s - 1))
 
@@ -48,6 +49,19 @@ def order_density(x: Real, i: Real, n: Real) -> Real:
     return mp.diff(at_least, x)
 
 
+def order_moments(i: int, n: int) -> tuple[Real, Real]:
+    """The mean and variance of the ith lowest of n. Its law is narrow, so the step is small."""
+    rule = normal_rule(STEP / 4)
+    return _moments([(z, w * Phi(z) ** (i - 1) * Phi(-z) ** (n - i)) for z, w in rule])
+
+
+def _moments(weighed: list[tuple[Real, Real]]) -> tuple[Real, Real]:
+    """The mean and variance of values with these weights."""
+    total = mp.fsum(weight for _, weight in weighed)
+    mean = mp.fdot(weighed) / total
+    return mean, mp.fdot((z * z, weight) for z, weight in weighed) / total - mean**2
+
+
 def winner_mean(m: Real, sd: Real, s: Real) -> Real:
     return normal_mean(lambda z: (m + sd * z) * s * Phi(z) ** (s - 1))
 
@@ -61,9 +75,8 @@ def moments_given(score: Real, noise: Real) -> tuple[Real, Real]:
     """E[Z | score] and E[Z² | score] by Bayes' rule, where score = Z + noise·Z′."""
     rule = normal_rule(2 * STEP * noise / mp.hypot(1, noise))
     spread = -2 * noise**2
-    weighed = [(z, weight * mp.exp((score - z) ** 2 / spread)) for z, weight in rule]
-    total = mp.fsum(weight for _, weight in weighed)
-    return mp.fdot(weighed) / total, mp.fdot((z * z, weight) for z, weight in weighed) / total
+    mean, variance = _moments([(z, w * mp.exp((score - z) ** 2 / spread)) for z, w in rule])
+    return mean, variance + mean**2
 
 
 def selected_moment(power: int, noise: Real, copies: Callable[[Real], Real]) -> Real:
@@ -94,6 +107,7 @@ def noiseless_proportion(t: Real, l: Real, s: Real) -> Real:
     return mp.odefun(lambda _, p: speed * mp.sqrt(p * (1 - p)), 0, mp.mpf(0.5), degree=24)(t)
 
 
+@cache
 def time(p: Real, l: Real, s: Real, sigma: Real = 0) -> Real:
     """The integral of dt/dp, over the log-odds u, in which it is smooth even up to p = 1."""
 
