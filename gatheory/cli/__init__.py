@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gatheory.cli import codegen, forecast, latex, plan, show, simulate, sweep, verify
+from gatheory.cli import codegen, forecast, latex, plan, report, show, simulate, sweep, verify
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -21,6 +21,7 @@ app.command()(verify.verify)
 app.command()(show.show)
 app.command()(latex.latex)
 app.command()(codegen.codegen)
+app.command()(report.report)
 app.command()(simulate.simulate)
 app.command()(sweep.sweep)
 app.command()(forecast.forecast)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
@@ -92,7 +93,7 @@ def in_its_regime(theory: Theory, name: str) -> Finding:
         roundings.append(relative_error(regime.function(**values), approximate))
     shrinks = all(abs(later) < abs(earlier) for earlier, later in pairwise(errors))
     agrees, rounding = rounding_only(roundings)
-    percentages = ", ".join(f"{100 * error:+.2g}%" for error in errors)
+    percentages = ", ".join(f"{Decimal(f'{error:.1e}'):+%}" for error in errors)
     return Finding(
         shrinks and abs(errors[-1]) <= DEEPEST_LIMIT and agrees,
         f"off by {percentages} at {regime.description} (must fall below {DEEPEST_LIMIT:.0%})"

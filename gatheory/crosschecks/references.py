@@ -114,8 +114,8 @@ def time(p: Real, l: Real, s: Real, sigma: Real = 0) -> Real:
     def slope(u: Real) -> Real:
         return mp.sqrt(l / (2 * mp.cosh(u / 2)) ** 2 + sigma**2)
 
-    end = mp.log(p) - mp.log(1 - p)
-    return mp.quad(slope, [0, end] if p < 1 else [0, 5, end]) / expected_max(s)
+    span = [0, 2 * mp.atanh(2 * p - 1)] if p < 1 else [0, 5, mp.inf]
+    return mp.quad(slope, span) / expected_max(s)
 
 
 def truncation_intensity(z: Real, sd: Real, sigma: Real) -> Real:

@@ -1,14 +1,11 @@
-"""The derived definitions of one document, evaluated to high precision."""
+"""The derived definitions of one document, evaluated to high precision without the kernel."""
 
 from collections.abc import Mapping
-from functools import cache
-
-import sympy
 
 from gatheory.crosschecks.references import Real, mp
 from gatheory.derive.document import Definition, expand
-from gatheory.derive.symbolic import Phi, to_sympy
-from gatheory.derive.syntax import Node
+from gatheory.derive.search.estimates import estimate
+from gatheory.derive.syntax import number
 
 DIGITS = 60  # enough to lose twenty to cancellation
 
@@ -17,25 +14,16 @@ class NotDerivedError(LookupError):
     """The derivation did not get as far as this definition."""
 
 
-@cache
-def _formula(body: Node) -> sympy.Expr:
-    return to_sympy(body).replace(Phi, lambda x: sympy.erfc(-x / sympy.sqrt(2)) / 2)
-
-
 class Theory:
     def __init__(self, definitions: Mapping[str, Definition]) -> None:
         self.definitions = definitions
 
-    def parameters(self, name: str) -> tuple[str, ...]:
-        if name not in self.definitions:
-            raise NotDerivedError(f"{name} was not derived")
-        return self.definitions[name].parameters
-
     def value(self, name: str, point: Mapping[str, Real]) -> Real:
         """The definition at a point, which may name more than it needs. NaN if it is not real."""
-        arguments = {key: sympy.Float(point[key], DIGITS) for key in self.parameters(name)}
-        hidden = {key: value for key, value in self.definitions.items() if key not in arguments}
-        formula = _formula(expand(self.definitions[name].body, hidden))
-        values = {symbol: arguments[symbol.name] for symbol in formula.free_symbols}
-        value = formula.xreplace(values).evalf(DIGITS)
-        return mp.mpf(value) if value.is_real else mp.nan
+        if name not in self.definitions:
+            raise NotDerivedError(f"{name} was not derived")
+        definition = self.definitions[name]
+        arguments = {key: number(mp.nstr(point[key], DIGITS)) for key in definition.parameters}
+        others = {key: value for key, value in self.definitions.items() if key not in arguments}
+        value = estimate(expand(definition.body, others), arguments, DIGITS)
+        return mp.nan if value is None else mp.mpf(value)
