@@ -14,16 +14,18 @@ from gatheory.derive.document import Step
 from gatheory.derive.kernel.balls import PRECISIONS, enclose
 from gatheory.derive.kernel.calculus import has_binder
 from gatheory.derive.kernel.facts import OpenError
+from gatheory.derive.kernel.functions import Total
 from gatheory.derive.kernel.proof import Proof, Setting, prove
 from gatheory.derive.kernel.solver import impossible
 from gatheory.derive.results import Outcome
 from gatheory.derive.search import hunt, mend
-from gatheory.derive.search.estimates import estimate
 from gatheory.derive.search.points import Point
 from gatheory.derive.search.trial import Finding, Trial
-from gatheory.derive.syntax import Node, TooLargeError, apply, name, number
+from gatheory.derive.syntax import Node, TooLargeError, number
 
 PROOF_SHARE, SEARCH_SHARE = 0.55, 0.85  # of the time limit
+_NO_POINT = "no point was found that meets the givens: they may contradict each other"
+_BUG = "internal error, please report it"
 
 
 def contradict(givens: Sequence[Node]) -> bool:
@@ -54,12 +56,19 @@ def judge(
     step: Step, givens: Sequence[Node], seconds: float, explain: bool = True
 ) -> Iterator[Outcome]:
     """`explain` asks for the simplest counterexample and a mend."""
+    outcome = None
     try:
-        yield from _Case(step, givens, seconds, explain).outcomes()
+        for outcome in _Case(step, givens, seconds, explain).outcomes():
+            yield outcome
+        return
     except (OpenError, TooLargeError) as error:
-        yield Outcome("undecided", str(error))
-    except (RecursionError, OverflowError):
-        yield Outcome("undecided", "the expression is too large or intricate")
+        reason = str(error)
+    except (RecursionError, OverflowError, MemoryError):
+        reason = "the expression is too large or intricate"
+    except Exception as error:  # the libraries fail in many ways, and one step must not end a run
+        reason = f"{_BUG}: {type(error).__name__}: {error}"
+    if outcome is None or outcome.verdict != "refuted":
+        yield Outcome("undecided", reason)
 
 
 class _Case:
@@ -110,7 +119,7 @@ class _Case:
             yield self._digits(step, setting)
             return
         trial = Trial(statement.relation_of(step, setting), setting)
-        first = list(islice(trial.sampler().simple(), 12))
+        first = list(islice(trial.sampler(hunt.kinks(trial)).simple(), 12))
         found = self._search(trial, first if trial.sides else first[:3], thorough=not trial.sides)
         obstacle = ""
         if not found or found[-1][1].kind != "fails":
@@ -148,6 +157,8 @@ class _Case:
         yield chain(islice(sampler.simple(), 24), sampler.solved()), True
         if not trial.sides and has_binder(trial.claim):
             yield sampler.wild(12), True
+        elif trial.sides and any(side.has(Total) for side in trial.sides[:2]):
+            yield hunt.long_sums(trial), True
 
     def _search(
         self, trial: Trial, points: Iterable[Point], thorough: bool
@@ -163,20 +174,17 @@ class _Case:
         return found
 
     def _proved(self, proof: Proof, trial: Trial) -> Outcome:
-        """A proof stands once a point is known to meet the givens, and numbers do not contradict it."""
+        """A proof stands once some point meets the givens, and numbers do not contradict it."""
         sampler = trial.sampler()
         points = list(islice(sampler.simple(), 4)) or [*sampler.solved(), *sampler.wild(100)][:2]
         if not points:
-            return Outcome(
-                "undecided",
-                "no point was found that meets the givens: they may contradict each other",
-            )
+            return Outcome("undecided", _NO_POINT)
         checks = [trial.quickly(point) for point in points]
         if has_binder(trial.claim):
             checks.append(trial.estimated(points[-1], digits=10, effort=25_000))
         for point, check in zip([*points, points[-1]], checks, strict=False):
             if check.kind in ("fails", "doubtful"):
-                reason = f"internal error, please report it: a proof and the numbers disagree {self._at(trial, point)}"
+                reason = f"{_BUG}: a proof and the numbers disagree {self._at(trial, point)}"
                 return Outcome("undecided", reason, None, check.left, check.right)
         return Outcome("proved", "by " + ", ".join(proof.rules or ["algebra"]))
 
@@ -217,34 +225,19 @@ class _Case:
 
     def _digits(self, step: Step, setting: Setting) -> Outcome:
         proofs, bound = statement.to_the_digits(step)
-        for claim in proofs:
+        near = Trial(statement.with_sides(bound, setting), setting)
+        if (point := next(near.sampler().simple(), None)) is None:
+            raise OpenError(_NO_POINT)
+        for claim in proofs if near.quickly(point).kind != "fails" else ():
             with suppress(OpenError):
-                trial = Trial(
-                    statement.relation_of(
-                        Step(claim.args[0], claim.op, claim.args[1], step.place), setting
-                    ),
-                    setting,
-                )
+                trial = Trial(statement.with_sides(claim, setting), setting)
                 outcome = self._proved(prove(trial.claim, setting), trial)
-                return (
-                    replace(outcome, reason="to the digits shown")
-                    if outcome.verdict == "proved"
-                    else outcome
-                )
-        shown = [
-            str(decimal(side, (), 10)) if side.op != "number" else side.text
-            for side in (step.left, step.right)
-        ]
-        trial = Trial(
-            statement.relation_of(
-                Step(bound.args[0], bound.op, bound.args[1], step.place), setting
-            ),
-            setting,
-        )
-        for point in islice(trial.sampler().simple(), 1):
-            if (finding := trial.thoroughly(point)).kind == "fails":
-                reason = "the digits shown are wrong" if finding.left else finding.reason
-                return Outcome("refuted", reason, {}, *shown)
-        return Outcome(
-            "undecided", "the digits shown are neither a rounding nor clearly wrong", None, *shown
-        )
+                proved = outcome.verdict == "proved"
+                return replace(outcome, reason="to the digits shown") if proved else outcome
+        sides = (step.left, step.right)
+        left, right = (str(e if e.op == "number" else decimal(e, (), 10)) for e in sides)
+        if (finding := near.thoroughly(point)).kind == "fails":
+            reason = "the digits shown are wrong" if finding.left else finding.reason
+            return Outcome("refuted", reason, {}, left, right)
+        reason = "the digits shown are neither a rounding nor clearly wrong"
+        return Outcome("undecided", reason, None, left, right)

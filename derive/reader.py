@@ -1,7 +1,7 @@
 """Read a .deriv file. docs/derivations.md describes the format."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, cast
 
@@ -281,14 +281,10 @@ class _Reader:
         self.block = None
 
 
-def read_deriv(text: str, file: str = "<text>", known: Iterable[Definition] = ()) -> Document:
-    """`known` are defs from elsewhere that the text may use."""
+def read_deriv(text: str, file: str = "<text>") -> Document:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{file} is longer than {MAX_CHARACTERS:,} characters")
     reader = _Reader(file)
-    for definition in known:
-        reader.declare(definition.name, len(definition.parameters), definition.place)
-        reader.document.definitions[definition.name] = replace(definition, origin="")
     for statement in _statements(text, file):
         reader.read(statement)
     reader.close()

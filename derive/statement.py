@@ -46,12 +46,12 @@ def relation_of(step: Step, setting: Setting) -> Node:
         if step.right == number(0):
             raise OpenError("~ compares by ratio, so neither side may be 0: state a Limit instead")
         claim = apply("=", limit, number(1))
-    return _with_sides(claim, setting)
+    return with_sides(claim, setting)
 
 
-def _with_sides(node: Node, setting: Setting) -> Node:
+def with_sides(node: Node, setting: Setting) -> Node:
     """Keep each limit to the values that the givens allow its variable."""
-    node = node.with_args(*(_with_sides(arg, setting) for arg in node.args))
+    node = node.with_args(*(with_sides(arg, setting) for arg in node.args))
     if node.op != "Limit":
         return node
     body, bound, point = node.args

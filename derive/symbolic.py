@@ -89,7 +89,7 @@ def from_sympy(e: Any) -> Node:
         terms = e.as_ordered_terms()
         terms.sort(key=lambda term: bool(term.as_coeff_Mul()[0] < 0))
         return apply("add", *map(from_sympy, terms))
-    if e.is_Rational or e.is_Mul or (e.is_Pow and e.exp.is_Rational and e.exp < 0):
+    if e.is_Rational or e.is_Mul or _is_reciprocal(e):
         return _quotient(e)
     if e.is_Pow:
         return _power(*e.args)
@@ -132,16 +132,31 @@ def _power(base: Expr, exponent: Expr) -> Node:
     return apply("pow", from_sympy(base), from_sympy(exponent))
 
 
+def _is_reciprocal(e: Expr) -> bool:
+    return bool(e.is_Pow and e.exp.as_coeff_Mul()[0] < 0)
+
+
 def _quotient(e: Expr) -> Node:
     above: list[Node] = []
     under: list[Node] = []
     negative = False
-    for factor in e.as_ordered_factors():
+    factors = e.as_ordered_factors()
+    for i, root in enumerate(factors):  # SymPy writes 1/sqrt(2) as sqrt(2)/2
+        if (
+            root.is_Pow
+            and root.base.is_Integer
+            and root.exp == S.Half
+            and factors[0].is_Rational
+            and factors[0].q % root.base == 0
+        ):
+            factors[0] *= root.base
+            factors[i] = sympy.Pow(root.base, -S.Half, evaluate=False)
+    for factor in factors:
         if factor.is_Rational:
             negative ^= bool(factor < 0)
             above += [number(abs(factor.p))] * (abs(factor.p) != 1)
             under += [number(factor.q)] * (factor.q != 1)
-        elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+        elif _is_reciprocal(factor):
             under.append(_power(factor.base, -factor.exp))
         else:
             above.append(from_sympy(factor))

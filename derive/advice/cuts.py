@@ -56,7 +56,9 @@ def _zeros(factor: Expr, span: Span, context: Context) -> list[Expr]:
     if span.x not in factor.free_symbols:
         return []
     if isinstance(factor, sin | cos) and (line := coefficients(factor.args[0], span.x, 1, context)):
-        angles = (pi * (j + S.Half * int(isinstance(factor, cos))) for j in range(-REACH, REACH + 1))
+        angles = (
+            pi * (j + S.Half * int(isinstance(factor, cos))) for j in range(-REACH, REACH + 1)
+        )
         return [(angle - line[0]) / line[1] for angle in angles]
     return roots(factor, span.x, context)
 

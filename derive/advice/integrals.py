@@ -56,7 +56,7 @@ def propose(span: Span, context: Context) -> Iterator[object]:
     if not (span.low.is_infinite ^ span.high.is_infinite):
         centre = S.Zero if span.low.is_infinite else (span.low + span.high) / 2
         mean = interior.simplify(body + span.of(body).at(2 * centre - x))
-        if mean.count_ops() < body.count_ops():
+        if mean.count(x) < body.count(x) or mean.count_ops() < body.count_ops():
             yield Reflection(centre)
 
 
@@ -82,6 +82,8 @@ def _reach(inner: Expr, span: Span, context: Context) -> list[Expr]:
 
 def _by_composition(span: Span, body: Expr, context: Context) -> Iterator[object]:
     x, u, interior = span.x, Dummy("u", real=True), inside(span, context)
+    if span.low == 0 and any(e.has(log(x) ** 2) for e in body.atoms(exp)):  # a lognormal law
+        yield Substitution(Span(exp(u), u, *_reach(log(x), span, context)))
     if divides_by_waves(span.of(body)):
         waves = {sin(x): 2 * u / (1 + u**2), cos(x): (1 - u**2) / (1 + u**2)}
         outer, inner = (

@@ -8,7 +8,16 @@ from sympy import Add, Dummy, Expr, Mul, Pow, S, Symbol, asin, atan, cos, exp, l
 
 from gatheory.derive.advice.library import roots
 from gatheory.derive.kernel.balls import sign_at
-from gatheory.derive.kernel.certificates import Cases, Chord, Cover, Divide, Induction, Logarithms, MeanValue, Squares
+from gatheory.derive.kernel.certificates import (
+    Cases,
+    Chord,
+    Cover,
+    Divide,
+    Induction,
+    Logarithms,
+    MeanValue,
+    Squares,
+)
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError
 from gatheory.derive.kernel.functions import Area, Held, Phi, RGamma, Total, derivative
@@ -36,7 +45,7 @@ def propose(goal: Fact, context: Context, depth: int) -> Iterator[object]:
     divisor = _divisor(goal, context)
     if divisor is not None:
         yield Divide(divisor)
-        if depth:
+        if depth and not e.has(*_FLATTENED):
             return
     for x in variables[: 3 - bool(depth)]:
         with suppress(OpenError):
@@ -52,7 +61,11 @@ def _two_sides(goal: Fact, context: Context) -> Iterator[object]:
         positive = [term for term in terms if context.sign(term) == 1]
         if len(positive) == 1 and context.sign(positive[0] - e) == 1:
             yield Logarithms(positive[0])
-    radicals = (t for t in terms if any(f.is_Pow and f.exp == S.Half and f.has(sin, cos, exp) for f in Mul.make_args(t)))
+    radicals = (
+        t
+        for t in terms
+        if any(f.is_Pow and f.exp == S.Half and f.has(sin, cos, exp) for f in Mul.make_args(t))
+    )
     yield from map(Squares, islice(radicals, 1))
 
 

@@ -38,9 +38,11 @@ def propose(span: Span, context: Context) -> Iterator[object]:
     )
     core = body / polynomial
     if (ratio := _ratio(core, k, each)) is not None:
-        for function in _gosper(polynomial, core, ratio, k, each, remainder=False):
-            yield function
+        yield from _gosper(polynomial, core, ratio, k, each, remainder=False)
     yield from _by_tables(span, body, each)
+    base = body.as_base_exp()[0]
+    if (line := coefficients(base, k, 1, each)) and line[0] != 0 and line[1] in (1, -1):
+        yield Substitution(span.of(line[1] * (k - line[0])))  # so that equal sums look alike
     if ratio is not None and polynomial != 1:
         yield from _gosper(polynomial, core, ratio, k, each, remainder=True)
     parts = (
@@ -166,6 +168,8 @@ def _by_tables(span: Span, body: Expr, each: Context) -> Iterator[object]:
                 factor is None
                 or entry.high.is_infinite == finite
                 or each.holds(entry.condition.negated())
+                or not (span.low - shift).is_Integer
+                or (finite and not each.simplify(span.high - shift - entry.high).is_Integer)
             ):
                 continue
             if (
@@ -186,12 +190,8 @@ def _by_tables(span: Span, body: Expr, each: Context) -> Iterator[object]:
 def solutions(
     weights: list[Expr], rest: Expr, k: Symbol, ends: list[tuple[Expr, Expr]]
 ) -> list[Expr]:
-    return [
-        solution
-        for solution in ask(
-            _solve_recurrence, [k, rest, sympy.Tuple(*weights), sympy.Tuple(*ends)], Context(), 3
-        )
-    ]
+    question = [k, rest, sympy.Tuple(*weights), sympy.Tuple(*ends)]
+    return ask(_solve_recurrence, question, Context(), 3)
 
 
 def _solve_recurrence(k: Symbol, rest: Expr, weights: sympy.Tuple, ends: sympy.Tuple) -> Expr:

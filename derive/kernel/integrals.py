@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 
-from sympy import Add, Dummy, Expr, Mul, S, Symbol, atan, cos, exp, sin
+from sympy import Add, Expr, Mul, S, Symbol, atan, cos, exp, sin
 
 from gatheory.derive.kernel import tables
 from gatheory.derive.kernel.certificates import (
@@ -80,15 +80,12 @@ def total(parts: Iterable[Callable[[], Expr]]) -> Expr:
 
 def _piece(span: Span, needs: list[Fact], context: Context, checker: Checker) -> Expr:
     inside(span, context).require(needs, "an integrand may be undefined or jump inside its range")
-    before = len(context.doubts)
     try:
         _require_convergence(span, context)
         converges = True
     except UndefinedError:
         raise
     except OpenError:
-        if any(not u.has(Dummy) for u in context.doubts[before:]):
-            raise  # it turns on a parameter, so cases come first
         converges = False
     return _evaluate(span, context, checker, ordered=True, converges=converges)
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import flint
 from flint import acb, arb
-from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol, atan, cos, exp, log, sin
+from sympy import Add, Dummy, Expr, Integer, Mul, Pow, S, Symbol, atan, cos, exp, log, sin
 
 from gatheory.derive.kernel import integrals, sums
-from gatheory.derive.kernel.balls import Ball, evaluate
+from gatheory.derive.kernel.balls import MAX_TERMS, Ball, evaluate
 from gatheory.derive.kernel.certificates import Checker, Span
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import Fact, OpenError
-from gatheory.derive.kernel.functions import Area, Floor, Held, Phi, Size, Total
+from gatheory.derive.kernel.functions import Area, Floor, Held, Phi, Size, Total, derivative
 
 
 def enclose_held(e: Expr, bits: int, checker: Checker) -> dict[Expr, Ball]:
@@ -26,7 +26,7 @@ def enclose_held(e: Expr, bits: int, checker: Checker) -> dict[Expr, Ball]:
             with suppress(OpenError):
                 if isinstance(held, Area):
                     found[held] = _integral(span, min(bits, 320), checker)
-                elif span.high is S.Infinity:
+                elif span.high - span.low >= MAX_TERMS:
                     found[held] = _series(span, bits, checker)
     return found
 
@@ -54,15 +54,10 @@ def _tail(span: Span, kind: type[Held], checker: Checker) -> Ball:
     whole = Context()
     region = sums.indices(span, whole) if kind is Total else integrals.inside(span, whole)
     bound = span.of(_majorant(span.body, span.x, region))
-    if (
-        kind is Total
-        and (power := bound.body.as_coeff_exponent(span.x))[1].is_Rational
-        and power[1] < -1
-        and not power[0].has(span.x)
-    ):
-        size = power[0] * (span.low - 1) ** (power[1] + 1) / (-power[1] - 1)  # the integral test
-    else:
-        size = (sums.summate if kind is Total else integrals.integrate)(bound, whole, checker)
+    if kind is Total:
+        with suppress(OpenError):
+            return arb(0, 1) * _monotone_sum(bound, checker)
+    size = (sums.summate if kind is Total else integrals.integrate)(bound, whole, checker)
     return arb(0, 1) * evaluate(size, {})
 
 
@@ -70,7 +65,24 @@ def _series(span: Span, bits: int, checker: Checker) -> Ball:
     last = max(span.low, 0) + min(bits, 3000)
     with flint.ctx.workprec(bits):
         head = evaluate(Total.of(*span._replace(high=last)), {})
-        return head + _tail(span._replace(low=last + 1), Total, checker)
+        rest = span._replace(low=last + 1)
+        with suppress(OpenError):
+            return head + _monotone_sum(rest, checker)
+        return head + _tail(rest._replace(high=S.Infinity), Total, checker)
+
+
+def _monotone_sum(span: Span, checker: Checker) -> Ball:
+    """The sum of monotone terms is their integral, plus something between the first and the last."""
+    x = Dummy("x", real=True)
+    curve = Span(span.at(x), x, span.low, span.high)
+    region = integrals.inside(curve, Context(), strict=False)
+    region.require_regular(curve.body, x, "smooth")
+    region.known_sign(derivative(curve.body, x))
+    area = integrals.integrate(curve, Context(), checker)
+    if area.has(Held):
+        raise OpenError("the terms have no antiderivative")
+    first, last = (0 if end.is_infinite else evaluate(span.at(end), {}) for end in span[2:])
+    return evaluate(area, {}) + arb(first).union(arb(last))
 
 
 def _integral(span: Span, bits: int, checker: Checker) -> Ball:

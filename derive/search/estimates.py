@@ -51,6 +51,7 @@ _JUMPS = ("floor", "ceiling", "sign", "Mod", *_RELATIONS)
 class _Estimator:
     def __init__(self, digits: int, effort: int) -> None:
         self.tolerance, self.effort = mpf(10) ** -digits, effort
+        self.in_limit = False
 
     def value(self, node: Node, at: dict[str, Real]) -> Real:
         self.effort -= 1
@@ -71,6 +72,12 @@ class _Estimator:
         result = (_FUNCTIONS.get(node.op) or getattr(mp, node.op))(*args)
         if node.op in _JUMPS and _is_near_a_jump(node, args):
             raise UnreliableError
+        if (
+            self.in_limit
+            and node.op == "add"
+            and abs(result) < mp.sqrt(mp.eps) * max(map(abs, args))
+        ):
+            raise UnreliableError  # too few digits are left, and a limit magnifies the rest
         if isinstance(result, mp.mpc) or mp.isnan(result):
             raise UnreliableError
         return result
@@ -104,11 +111,10 @@ class _Estimator:
     def _Limit(self, node: Node, at: dict[str, Real]) -> Real:
         f, point = self._body(node, at), self.value(node.args[2], at)
         sides = [1 if sign == "+" else -1 for sign in node.text]
-        with mp.workdps(12 * mp.dps):
-            far = [
-                mpf(10) ** (mp.dps // 8) + 1,
-                mpf(7) ** (mp.dps // 6) * (2 if node.text == SEQUENCE else mp.e),
-            ]
+        self.in_limit, digits = True, mp.dps
+        with mp.workdps(24 * digits):
+            stretch = 2 if node.text == SEQUENCE else mp.e
+            far = [mpf(10) ** digits + 1, mpf(7) ** (2 * digits) * stretch]
             if mp.isinf(point):
                 return self._agreed(*(f(mp.sign(point) * t) for t in far))
             return self._agreed(f(point + sides[0] / far[0]), f(point + sides[-1] / far[1]))

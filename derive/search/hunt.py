@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 
 import sympy
 from flint import arb
@@ -66,6 +66,16 @@ def awkward_points(trial: Trial) -> Iterator[Point]:
             yield from filter(sampler.admits, (start | {n: Integer(value)} for value in values))
     if trial.claim.op not in ("=", "!="):
         yield from _tightest(trial, sampler)
+
+
+def long_sums(trial: Trial) -> Iterator[Point]:
+    """Points at which a sum has very many terms."""
+    sampler = trial.sampler()
+    for start in islice(sampler.simple(), 1):
+        for n, digits in product(sampler.order, (5, 9, 18, 100, 1000)):
+            yield from filter(
+                sampler.admits, [start | {n: Integer(10) ** digits}] * bool(n.is_integer)
+            )
 
 
 def _near_misses(trial: Trial, n: Symbol) -> Iterator[int]:

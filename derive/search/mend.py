@@ -1,12 +1,16 @@
 """One small change that would make a refuted step true. Only a proved change is suggested."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
+
+from sympy import Expr, S
 
 from gatheory.derive.advice import Heuristics
 from gatheory.derive.advice.shapes import with_powers
 from gatheory.derive.document import InputError
+from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import OpenError
 from gatheory.derive.kernel.functions import Held
 from gatheory.derive.kernel.proof import Setting, prove
@@ -19,59 +23,48 @@ SECONDS = 1.0
 _RELATIONS = {"<": ("<=", ">"), ">": (">=", "<"), "<=": (">=",), ">=": ("<=",)}
 
 
+class _Change(NamedTuple):
+    words: str
+    claim: Node
+    givens: tuple[Node, ...] = ()
+
+
 def suggest(trial: Trial, point: Point, advisor: Heuristics, asymptotic: bool) -> str:
     """`asymptotic` says that the claim is a limit of the step's left side over its right."""
     advisor.allow(SECONDS)
-    claim, givens = trial.claim, trial.setting.givens
-
-    def holds(changed: Node, *more: Node) -> bool:
-        with suppress(OpenError):
-            other = Trial(
-                changed, Setting(frozenset(trial.setting.variables), [*givens, *more], advisor)
-            )
-            points = other.sampler().take(8)
-            if points and all(other.quickly(p).kind != "fails" for p in points):
-                return bool(prove(changed, other.setting))
-        return False
-
-    for sentence, works in _candidates(trial, point, holds, asymptotic):
+    names = frozenset(trial.setting.variables)
+    for words, claim, givens in _changes(trial, point, asymptotic):
         if advisor.late:
             break
-        if works():
-            return sentence
+        with suppress(OpenError):
+            other = Trial(claim, Setting(names, [*trial.setting.givens, *givens], advisor))
+            points = other.sampler().take(8)
+            if points and all(other.quickly(p).kind != "fails" for p in points):
+                prove(claim, other.setting)
+                return f"It holds {words}."
     return ""
 
 
-def _candidates(
-    trial: Trial, point: Point, holds: Callable[..., bool], asymptotic: bool
-) -> Iterator[tuple[str, Callable[[], bool]]]:
+def _changes(trial: Trial, point: Point, asymptotic: bool) -> Iterator[_Change]:
+    """The likeliest slips first."""
     claim = trial.claim
     left, right = claim.args
-
-    def with_right(other: Node) -> Callable[[], bool]:
-        return lambda: holds(claim.with_args(left, other))
-
-    changes = list(_rescalings(trial, asymptotic)) if claim.op == "=" else []
-    yield from (
-        (words, with_right(other)) for words, other in changes if not other.free - right.free
-    )
+    rescaled = _rescalings(trial, asymptotic) if claim.op == "=" else ()
+    changes = [_Change(words, claim.with_args(left, other)) for words, other in rescaled]
+    plain = [change for change in changes if change.claim.args[1].free <= right.free]
+    yield from plain
     for condition in islice(_assumptions(trial, point), 14):
-        yield f"It holds if also given {condition}.", lambda c=condition: holds(claim, c)  # type: ignore[misc]
-    yield from ((words, with_right(other)) for words, other in changes if other.free - right.free)
+        yield _Change(f"if also given {condition}", claim, (condition,))
+    yield from (change for change in changes if change not in plain)
     for relation in _RELATIONS.get(claim.op, ()):
-        yield (
-            f"It holds with {relation} in place of {claim.op}.",
-            lambda r=relation: holds(apply(r, left, right)),
-        )  # type: ignore[misc]
-    for which, node in (
-        (("right", right), ("left", left)) if claim.op == "=" and not asymptotic else ()
-    ):
-        for term, flipped in islice(_sign_slips(node), 12):
-            changed = claim.with_args(*((left, flipped) if which == "right" else (flipped, right)))
-            yield (
-                f"It holds with the opposite sign before {term}, on the {which}.",
-                lambda c=changed: holds(c),
-            )  # type: ignore[misc]
+        yield _Change(f"with {relation} in place of {claim.op}", apply(relation, left, right))
+    if claim.op == "=" and not asymptotic:
+        for term, flipped in islice(_sign_slips(right), 12):
+            words = f"with the opposite sign before {term}, on the right"
+            yield _Change(words, claim.with_args(left, flipped))
+        for term, flipped in islice(_sign_slips(left), 12):
+            words = f"with the opposite sign before {term}, on the left"
+            yield _Change(words, claim.with_args(flipped, right))
 
 
 def _rescalings(trial: Trial, asymptotic: bool) -> Iterator[tuple[str, Node]]:
@@ -79,33 +72,20 @@ def _rescalings(trial: Trial, asymptotic: bool) -> Iterator[tuple[str, Node]]:
         return
     (left, right, _), context, written = trial.sides, trial.setting.context, trial.claim.args[1]
     with suppress(OpenError, InputError):
-        ratio = with_powers(context.simplify(left / right)) if right != 0 else 0
+        ratio = with_powers(context.simplify(left / right)) if right != 0 else S.Zero
+        telling = left.free_symbols or asymptotic or ratio.is_Rational
         if ratio == -1:
-            yield "It holds with the sign of the right side reversed.", apply("neg", written)
-        elif (
-            ratio != 0
-            and ratio.count_ops() <= 3
-            and not ratio.has(Held)
-            and (left.free_symbols or asymptotic or ratio.is_Rational)
-        ):
-            factor = from_sympy(standard(ratio))
-            if (
-                len(str(factor)) < 25
-                and not factor.free - written.free - trial.claim.free
-                or not factor.free
-            ):
-                yield (
-                    f"It holds with the right side multiplied by {factor}.",
-                    apply("mul", written, factor),
-                )
+            yield "with the sign of the right side reversed", apply("neg", written)
+        elif ratio != 0 and telling and (factor := _short(ratio)):
+            yield f"with the right side multiplied by {factor}", apply("mul", written, factor)
         gap = context.simplify(left - right)
-        if (
-            left.free_symbols
-            and not (gap.free_symbols or gap.has(Held) or asymptotic)
-            and gap.count_ops() <= 3
-        ):
-            offset = from_sympy(standard(gap))
-            yield f"It holds with {offset} added to the right side.", apply("add", written, offset)
+        if left.free_symbols and not (gap.free_symbols or asymptotic) and (offset := _short(gap)):
+            yield f"with {offset} added to the right side", apply("add", written, offset)
+
+
+def _short(e: Expr) -> Node | None:
+    node = None if e.has(Held) or e.count_ops() > 3 else from_sympy(standard(e))
+    return node if len(str(node)) < 50 else None
 
 
 def _assumptions(trial: Trial, point: Point) -> Iterator[Node]:
@@ -124,7 +104,7 @@ def _assumptions(trial: Trial, point: Point) -> Iterator[Node]:
     for condition in dict.fromkeys(conditions):
         with suppress(OpenError):
             there = Setting(frozenset(), [condition.substitute(at)], trial.setting.checker.advisor)
-            if any(type(there.context)().holds(fact.negated()) for fact in there.context.facts):
+            if any(Context().holds(fact.negated()) for fact in there.context.facts):
                 yield condition
 
 

@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 
 import sympy
 import z3
+from flint import arb
 from sympy import Expr, Integer, Rational, S, Symbol
 
 from gatheory.derive.kernel.balls import PRECISIONS, enclose, sign_at
@@ -19,7 +20,27 @@ from gatheory.derive.kernel.solver import Problem
 Point = dict[Symbol, Expr]
 
 SIMPLE = [
-    Rational(text) for text in "1 0 2 -1 1/2 3 -2 -1/2 4 1/4 3/4 3/2 5 1/3 -3 10 1/10 9/10".split()
+    Rational(text)
+    for text in [
+        "1",
+        "0",
+        "2",
+        "-1",
+        "1/2",
+        "3",
+        "-2",
+        "-1/2",
+        "4",
+        "1/4",
+        "3/4",
+        "3/2",
+        "5",
+        "1/3",
+        "-3",
+        "10",
+        "1/10",
+        "9/10",
+    ]
 ]
 _SPECIAL = [S.Pi, S.Pi / 2, -S.Pi, S.Exp1, 1 / S.Exp1, sympy.sqrt(2), sympy.log(2)]
 
@@ -37,7 +58,7 @@ def truth(fact: Fact, point: Point) -> bool | None:
         return None
     if fact.op in SIGNS and (sign := sign_at(fact.expr, point, PRECISIONS[:2])) is not None:
         return sign in SIGNS[fact.op]
-    if not enclose(fact.expr, point, 80) * 0 == 0 and fact.op not in SIGNS:
+    if fact.op not in SIGNS and not arb(enclose(fact.expr, point, 80)).is_finite():
         return None
     return exactly(fact, point)
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import flint
 from flint import arb
 from mpmath import mp
-from sympy import Expr, S
+from sympy import Expr, S, count_ops
 
 from gatheory.derive.document import InputError
 from gatheory.derive.kernel.balls import PRECISIONS, Ball, evaluate, sign_of
@@ -70,11 +70,8 @@ class Trial:
 
     def quickly(self, point: Point, precisions: tuple[int, ...] = PRECISIONS[:2]) -> Finding:
         """From the general values of the sides."""
-        if (
-            self.sides is None
-            or (self.sides.left - self.sides.right).has(Held)
-            and any(height(v) > 14 for v in point.values())
-        ):
+        tall = any(height(value) > 14 for value in point.values())
+        if self.sides is None or (tall and any(side.has(Held) for side in self.sides[:2])):
             return UNKNOWN
         return self._compare(self.sides, point, precisions)
 
@@ -197,22 +194,15 @@ def _decimal(value: Ball, digits: int) -> str:
 
 def _exact(e: Expr, point: Point) -> Node | None:
     """The value in closed form, if that is short."""
-    if (
-        any(height(value) > 14 for value in point.values())
-        and not e.is_rational_function()
-        or e.has(Held)
-    ):
+    tall = any(height(value) > 14 for value in point.values())
+    if e.has(Held) or (tall and not e.is_rational_function()):
         return None
     with suppress(OpenError, InputError):
-        there = e.xreplace(point)
-        node = from_sympy(
-            standard(
-                there
-                if there.is_infinite
-                else min(there, Context().simplify(there), key=lambda v: v.count_ops())
-            )
-        )
-        return node if len(str(node)) <= 45 else None
+        value = e.xreplace(point)
+        if not value.is_infinite and count_ops(value) < 30:
+            value = min(value, Context().simplify(value), key=count_ops)
+        if count_ops(value) < 16 and len(str(node := from_sympy(standard(value)))) <= 45:
+            return node
     return None
 
 

@@ -10,7 +10,9 @@ from gatheory.cli.common import Json, Timeout, console, print_json
 def show(
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[ID | FILE]", help="A built-in ID, or a file. Default: list the IDs."),
+        typer.Argument(
+            metavar="[ID | FILE]", help="A built-in ID, or a file. Default: list the IDs."
+        ),
     ] = None,
     timeout: Timeout = 10.0,
     json: Json = False,
@@ -38,7 +40,9 @@ def show(
         return
     (report,) = check_sources([source], timeout)
     if json:
-        results, errata = ([item.as_json() for item in items] for items in (report.results, report.errata))
+        results, errata = (
+            [item.as_json() for item in items] for items in (report.results, report.errata)
+        )
         print_json({"results": results, "errata": errata})
         return
     for result in report.results:

@@ -31,17 +31,25 @@ def plain_table(*headings: str) -> Table:
 
 
 def _say(text: str | Text, indent: int = 0) -> None:
-    console().print(Padding(text, (0, 0, 0, indent), expand=False) if indent else text, soft_wrap=not indent)
+    console().print(
+        Padding(text, (0, 0, 0, indent), expand=False) if indent else text, soft_wrap=not indent
+    )
 
 
 def print_verdicts(reports: Sequence[Report], checks: Sequence[Check]) -> None:
     results = [result for report in reports for result in report.results]
-    built_in = [result for report in reports if report.document.built_in for result in report.results]
+    built_in = [
+        result for report in reports if report.document.built_in for result in report.results
+    ]
     if built_in:
         table = plain_table("Result", "Verdict", "What it is", "Rests on")
         premises = {result.id for result in built_in if result.claim.kind == "assume"}
         for result in built_in:
-            basis = [r.rpartition(":")[2] for r in result.rests_on if r in premises or r.startswith("approx") or len(premises) < 2]
+            basis = [
+                r.rpartition(":")[2]
+                for r in result.rests_on
+                if r in premises or r.startswith("approx") or len(premises) < 2
+            ]
             table.add_row(result.id, _word(result.verdict), result.claim.title, ", ".join(basis))
         console().print(table)
     for report in reports:
@@ -50,7 +58,13 @@ def print_verdicts(reports: Sequence[Report], checks: Sequence[Check]) -> None:
                 if not report.document.built_in or step.verdict not in ("proved", "assumed"):
                     _print_step(step)
             if not (report.document.built_in or result.steps):
-                _say(Text.assemble(f"{result.claim.place.file}:{result.claim.place.line}: ", _word("assumed"), f": {result.claim.title or result.id}"))
+                _say(
+                    Text.assemble(
+                        f"{result.claim.place.file}:{result.claim.place.line}: ",
+                        _word("assumed"),
+                        f": {result.claim.title or result.id}",
+                    )
+                )
     if checks:
         table = plain_table("Cross-check", "Outcome", "Figures")
         table.columns[0].no_wrap = False
@@ -61,28 +75,45 @@ def print_verdicts(reports: Sequence[Report], checks: Sequence[Check]) -> None:
     print_errata(errata)
     counts = Counter(step.verdict for result in results for step in result.steps)
     if counts.total() != 1 or checks or errata:
-        parts = ["Steps: " + (", ".join(f"{counts[v]} {v}" for v in WORST_FIRST if counts[v]) or "none")]
-        parts += [f"Cross-checks: {sum(c.passed for c in checks)} of {len(checks)} passed"] * bool(checks)
-        parts += [f"Errata: {sum(e.confirmed for e in errata)} of {len(errata)} confirmed"] * bool(errata)
+        parts = [
+            "Steps: " + (", ".join(f"{counts[v]} {v}" for v in WORST_FIRST if counts[v]) or "none")
+        ]
+        parts += [f"Cross-checks: {sum(c.passed for c in checks)} of {len(checks)} passed"] * bool(
+            checks
+        )
+        parts += [f"Errata: {sum(e.confirmed for e in errata)} of {len(errata)} confirmed"] * bool(
+            errata
+        )
         _say("\n" + ". ".join(parts) + ".")
 
 
 def _print_step(step: StepResult) -> None:
     before, verdict, after = str(step).partition(f": {step.verdict}: ")
     brief = step.verdict == "proved" and step.step.place.file != "claim"
-    _say(Text.assemble(before, ": ", _word(verdict.strip(": ")), ": ", step.read_as if brief else after))
+    _say(
+        Text.assemble(
+            before, ": ", _word(verdict.strip(": ")), ": ", step.read_as if brief else after
+        )
+    )
 
 
 def print_errata(errata: Sequence[Erratum]) -> None:
     for erratum in errata:
-        _say(Text.assemble(f"\nErratum {erratum.id}: ", _word("confirmed" if erratum.confirmed else "NOT CONFIRMED")))
+        _say(
+            Text.assemble(
+                f"\nErratum {erratum.id}: ",
+                _word("confirmed" if erratum.confirmed else "NOT CONFIRMED"),
+            )
+        )
         table = Table.grid(padding=(0, 2))
         table.add_column(no_wrap=True)
         table.add_column(overflow="fold")
         pairs = [(str(a), str(b)) for a, b in zip(erratum.printed, erratum.correct, strict=True)]
         for first in range(0, len(pairs), 9):  # cells stand above one another, nine to a row
             for which, heading in enumerate(("printed", "right")):
-                cells = (pair[which].ljust(max(map(len, pair))) for pair in pairs[first : first + 9])
+                cells = (
+                    pair[which].ljust(max(map(len, pair))) for pair in pairs[first : first + 9]
+                )
                 table.add_row(heading, "  ".join(cells).rstrip())
         table.add_row("cause", erratum.claim.title)
         if erratum.problem:
@@ -91,23 +122,41 @@ def print_errata(errata: Sequence[Erratum]) -> None:
 
 
 def _definition(definition: Definition) -> str:
-    head = definition.name + (f"({', '.join(definition.parameters)})" if definition.parameters else "")
+    head = definition.name + (
+        f"({', '.join(definition.parameters)})" if definition.parameters else ""
+    )
     body = definition.body
     return f"{head} where {body.args[0]}" if body.op == "Recurrence" else f"{head} = {body}"
 
 
 def print_derivation(result: Result, document: Document) -> None:
     claim = result.claim
-    _say(Text.assemble((result.id, "bold"), f"  {claim.title}  " if claim.title else "  ", _word(result.verdict)))
+    _say(
+        Text.assemble(
+            (result.id, "bold"),
+            f"  {claim.title}  " if claim.title else "  ",
+            _word(result.verdict),
+        )
+    )
     if claim.note:
         _say(claim.note, 2)
     if result.givens:
         _say("given " + ", ".join(str(given.condition) for given in result.givens), 2)
-    parts = (p for s in result.steps if isinstance(s.step, Step) for side in (s.step.left, s.step.right) for p in side.walk())
+    parts = (
+        p
+        for s in result.steps
+        if isinstance(s.step, Step)
+        for side in (s.step.left, s.step.right)
+        for p in side.walk()
+    )
     used = {part.text for part in parts if part.op in ("name", "call")}
     for definition in document.definitions.values():
         if definition.name in used or (definition.origin == claim.label and claim.kind == "assume"):
-            origin = f"    [{document.id_of(definition.origin)}]" if definition.origin not in ("", claim.label) else ""
+            origin = (
+                f"    [{document.id_of(definition.origin)}]"
+                if definition.origin not in ("", claim.label)
+                else ""
+            )
             _say(f"with {_definition(definition)}{origin}", 2)
     for checked in result.steps:
         step = checked.step

@@ -15,9 +15,12 @@ def verify(
     sources: Sources = None,
     claim: Annotated[str | None, typer.Option(metavar="TEXT", help="One claim to check.")] = None,
     given: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help="A condition for --claim. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="A condition for --claim. May be repeated."),
     ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit with 3 if a step is only supported.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 3 if a step is only supported.")
+    ] = False,
     timeout: Timeout = 10.0,
     json: Json = False,
 ) -> None:
@@ -43,7 +46,9 @@ def verify(
         chosen.append((claim_document(claim, given or ()), None))
     with progress() as bar:
         task = bar.add_task("Deriving", total=sum(len(document.claims) for document, _ in chosen))
-        reports = [verify_document(d, timeout, labels, lambda _: bar.advance(task)) for d, labels in chosen]
+        reports = [
+            verify_document(d, timeout, labels, lambda _: bar.advance(task)) for d, labels in chosen
+        ]
         checks = [check() for check in bar.track(checks_for(reports), description="Cross-checking")]
     if json:
         print_json(
