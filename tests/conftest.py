@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from gatheory.derive.sources import BUILT_IN, check_sources
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def built_in():
+    """Each built-in document, checked once for the whole run."""
+    return dict(zip(BUILT_IN, check_sources(BUILT_IN, timeout=60), strict=True))
