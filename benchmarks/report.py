@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Row, command_time
 from gatheory.crosschecks import checks_for
-from gatheory.derive.sources import check_sources
-from gatheory.report import DOCUMENTS
+from gatheory.derive.sources import BUILT_IN, check_sources
 from gatheory.sim import simulate
 
 
 def rows() -> Iterator[Row]:
-    reports = check_sources(DOCUMENTS)
+    reports = check_sources(BUILT_IN)
     simulate(length=2, population=2, runs=1)  # compile
     start = time.perf_counter()  # once only: the experiments are cached
     checks = [run() for run in checks_for(reports)]

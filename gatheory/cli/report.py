@@ -18,21 +18,15 @@ def report(
 
     Example: gatheory report -o report
     """
-    try:
-        output.mkdir(parents=True, exist_ok=True)  # refuse a bad path before the work starts
-    except OSError as error:
-        raise OSError(f"cannot use {output} as a folder: {error.strerror}") from error
-
-    from gatheory.derive.sources import check_sources
-    from gatheory.report import DOCUMENTS, write_report
+    from gatheory.report import write_report
 
     with progress() as bar:
-        task = bar.add_task("Deriving", total=len(DOCUMENTS))
-        reports = check_sources(DOCUMENTS)
-        bar.update(task, description="Checking and drawing")
-        written = write_report(
-            output, reports, lambda done, total: bar.update(task, completed=done, total=total)
-        )
+        task = bar.add_task("Starting", total=None)
+
+        def show(stage: str, done: int, total: int) -> None:
+            bar.update(task, description=stage, completed=done, total=total)
+
+        written = write_report(output, show)
     *others, page = map(str, written.files)
     if json:
         checks = [check.as_json() for check in written.checks]

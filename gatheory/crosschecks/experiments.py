@@ -4,6 +4,7 @@ import math
 import zlib
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ Reals = NDArray[np.float64]
 LENGTH = 100
 TOURNAMENTS = (2, 3, 4, 5)
 NOISE_VARIANCES = (0, 12.5, 25, 50, 100)
+GRID = tuple(product(TOURNAMENTS, NOISE_VARIANCES))
 CONVERGED = 0.99
 RUNS = 200
 MUTATED_GENERATIONS = 200  # long enough for mutation and selection to balance
@@ -70,6 +72,11 @@ def course(**settings: Any) -> Course:
 
 def noisy_onemax(tournament: int, variance: float, crossovers: int = 2) -> Course:
     return course(**noisy_onemax_settings(tournament, variance, crossovers))
+
+
+def predicted_times() -> list[float]:
+    """Equation 8 over the grid."""
+    return [numeric.time_to_proportion(CONVERGED, LENGTH, s, math.sqrt(v)) for s, v in GRID]
 
 
 @cache

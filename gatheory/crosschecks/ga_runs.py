@@ -1,7 +1,6 @@
 """The papers' models against real runs of a genetic algorithm."""
 
 import math
-from itertools import product
 
 import numpy as np
 
@@ -9,14 +8,13 @@ from gatheory import numeric
 from gatheory.crosschecks import published
 from gatheory.crosschecks.check import Finding
 from gatheory.crosschecks.experiments import (
-    CONVERGED,
+    GRID,
     LENGTH,
-    NOISE_VARIANCES,
     ONEMAX,
-    TOURNAMENTS,
     TRAPS,
     noisy_onemax,
     onemax_quality,
+    predicted_times,
     seeded_runs,
     trap_quality,
 )
@@ -28,13 +26,11 @@ GENERATIONS_LIMIT = 3
 QUALITY_LIMIT = 0.08
 COST_LIMIT = 0.10
 
-GRID = tuple(product(TOURNAMENTS, NOISE_VARIANCES))
 SIZING_GOALS = (0.8, 0.9, 0.95, 0.99)
 
 
 def time_to_converge() -> Finding:
-    predicted = [numeric.time_to_proportion(CONVERGED, LENGTH, s, math.sqrt(v)) for s, v in GRID]
-    early = 1 - np.divide(predicted, [noisy_onemax(s, v).time.mean for s, v in GRID])
+    early = 1 - np.divide(predicted_times(), [noisy_onemax(s, v).time.mean for s, v in GRID])
     return Finding(
         np.abs(early).max() <= TIME_LIMIT,
         f"the model is {early.min():.1%} to {early.max():.1%} early over {len(GRID)} settings "

@@ -1,25 +1,23 @@
 """The forecast and the papers' models, against simulation."""
 
-import math
 from collections.abc import Callable
-from itertools import product
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from gatheory import numeric
 from gatheory.crosschecks.experiments import (
-    CONVERGED,
+    GRID,
     LENGTH,
-    NOISE_VARIANCES,
     ONEMAX,
     RUNS,
-    TOURNAMENTS,
+    Reals,
     course,
-    noisy_onemax,
     noisy_onemax_settings,
     onemax_quality,
+    predicted_times,
 )
 from gatheory.crosschecks.published import POPULATIONS
 from gatheory.report.exhibits import (
@@ -35,16 +33,34 @@ from gatheory.report.exhibits import (
     panels,
     simulated,
 )
+from gatheory.sim import Estimate
 
 SMALL_RUN: dict[str, Any] = {"length": LENGTH, "population": 40, "noise_sd": 5, "generations": 90}
-GRID = tuple(product((1, 2), TOURNAMENTS, NOISE_VARIANCES))
+CROSSOVERS = {1: "one crossover", 2: "two crossovers"}
 
 
-def convergence_times() -> tuple[list[float], list[float]]:
-    """Over the grid, by equation 8 and by the forecast."""
-    papers = [numeric.time_to_proportion(CONVERGED, LENGTH, s, math.sqrt(v)) for _, s, v in GRID]
-    forecasts = [numeric.forecast(**noisy_onemax_settings(s, v, c)) for c, s, v in GRID]
-    return [float(time) for time in papers], [f.convergence_time for f in forecasts]
+class Times(NamedTuple):
+    """Generations to 99%, over Miller and Goldberg's grid."""
+
+    measured: list[Estimate]
+    papers: list[float]
+    forecast: list[float]
+
+    @property
+    def errors(self) -> Reals:
+        """Of equation 8 and of the forecast, in percent."""
+        means = [time.mean for time in self.measured]
+        return 100 * (np.array([self.papers, self.forecast]) / means - 1)
+
+
+@cache
+def convergence_times(crossovers: int) -> Times:
+    settings = [noisy_onemax_settings(s, variance, crossovers) for s, variance in GRID]
+    return Times(
+        [course(**cell).time for cell in settings],
+        predicted_times(),
+        [numeric.forecast(**cell).convergence_time for cell in settings],
+    )
 
 
 def draw_small_run(axes: Axes) -> None:
@@ -61,13 +77,14 @@ def draw_small_run(axes: Axes) -> None:
 
 
 def draw_time_errors(axes: Axes) -> None:
-    mean, low, high = np.transpose([noisy_onemax(s, v, c).time for c, s, v in GRID])
-    papers, forecasts = 100 * (np.array(convergence_times()) / mean - 1)
     axes.axhline(0, color="black", linewidth=1)
-    axes.vlines(mean, 100 * (low / mean - 1), 100 * (high / mean - 1), color="0.7")
-    axes.plot(mean, papers, "s", color=BLUE, fillstyle="none")
-    axes.plot(mean, forecasts, "o", color=VERMILION)
-    axes.set(title=f"(b) Time to 99%, {len(GRID)} settings")
+    for times in map(convergence_times, CROSSOVERS):
+        mean, low, high = np.transpose(times.measured)
+        axes.vlines(mean, 100 * (low / mean - 1), 100 * (high / mean - 1), color="0.7")
+        (papers,) = axes.plot(mean, times.errors[0], "s", color=BLUE, fillstyle="none")
+        (forecast,) = axes.plot(mean, times.errors[1], "o", color=VERMILION)
+    axes.legend([forecast, papers], ["forecast", "equation 8"], loc="lower right")
+    axes.set(title=f"(b) Time to 99%, {len(CROSSOVERS) * len(GRID)} settings")
     axes.set(xlabel="simulated generations", ylabel="error (%)")
 
 
@@ -91,7 +108,7 @@ def comparison() -> Plot:
     draw_small_run(run)
     draw_time_errors(times)
     draw_final_quality(quality)
-    figure.legend(loc="outside lower center", ncols=4)
+    figure.legend(handles=run.lines, loc="outside lower center", ncols=4)
     caption = (
         f"OneMax with {LENGTH} bits, {RUNS} runs a setting. The papers' models leave out skew, "
         "linkage and the way tournaments are drawn, and Miller and Goldberg's leaves out drift. "
@@ -102,24 +119,26 @@ def comparison() -> Plot:
 
 
 def times_table() -> Table:
-    measured = [noisy_onemax(s, v, c).time for c, s, v in GRID]
-    predicted = convergence_times()
-    errors = np.abs(np.divide(predicted, [time.mean for time in measured]) - 1)
-    settings = zip(
-        ("crossovers", "tournament", "noise variance"), zip(*GRID, strict=True), strict=True
-    )
-    group = "generations to 99%"
+    tournaments, variances = zip(*GRID, strict=True)
     columns = [
-        *(Column("", heading, values) for heading, values in settings),
-        *simulated(group, measured, 2),
-        Column(group, "equation 8", predicted[0], 2),
-        Column(group, "forecast", predicted[1], 2),
+        Column("tournament", "size", tournaments),
+        Column("noise", "variance", variances),
+        Column("equation 8", "predicted", predicted_times(), 2),
     ]
-    papers, forecast = (f"{error.mean():.1%} (at worst {error.max():.1%})" for error in errors)
-    caption = f"On average, equation 8 is off by {papers} and the forecast by {forecast}."
-    return Table(
-        "forecast-times", "Convergence times on Miller and Goldberg's grid", caption, columns
+    for crossovers, group in CROSSOVERS.items():
+        times = convergence_times(crossovers)
+        columns += [
+            *simulated(group, times.measured, 2),
+            Column(group, "forecast", times.forecast, 2),
+        ]
+    errors = np.abs(np.hstack([convergence_times(count).errors for count in CROSSOVERS]))
+    papers, forecast = (f"{error.mean():.1f}% (at worst {error.max():.1f}%)" for error in errors)
+    caption = (
+        "Generations until the mean of the runs passes 99%, with 95% margins. "
+        f"On average, equation 8 is off by {papers} and the forecast by {forecast}."
     )
+    title = "Convergence times on Miller and Goldberg's grid"
+    return Table("forecast-times", title, caption, columns)
 
 
 EXHIBITS: tuple[Callable[[], Exhibit], ...] = (comparison, times_table)

@@ -34,8 +34,8 @@ QUALITY = "final quality $P_{bb}$"
 LOOSE = (
     "This is a loose comparison: no reading of the paper's settings matches all its rows. Ours are "
     f"{RUNS} runs with plain binary tournaments with replacement, and the crossover probability "
-    "taken per bit. They end at fixation or, with mutation, once all are equally fit or after "
-    f"{MUTATED_GENERATIONS} generations. His are 10 runs."
+    "taken per bit; his p_ts is not used. They end at fixation or, with mutation, once all are "
+    f"equally fit or after {MUTATED_GENERATIONS} generations. His are 10 runs."
 )
 
 
@@ -43,9 +43,10 @@ def figure_1() -> Plot:
     figure, (blank, flat) = panels(2, height=4, width_ratios=(5, 4))
     blank.remove()
     solid = figure.add_subplot(blank.get_subplotspec(), projection="3d")
-    signal, others = np.meshgrid(np.linspace(0.1, 10, 100), np.arange(1, 101))
+    # The stride divides the grid: Matplotlib pads unequal patches with memory it has not set.
+    signal, others = np.meshgrid(np.linspace(0.1, 10, 101), np.arange(1, 102))
     p = numeric.decision_probability(others + 1, signal, block_sd=0.5)
-    mesh = {"rcount": 25, "ccount": 25, "edgecolor": "white", "linewidth": 0.2}
+    mesh = {"rstride": 4, "cstride": 4, "edgecolor": "white", "linewidth": 0.2}
     solid.plot_surface(signal, others, p, cmap="cividis", vmin=0.5, vmax=1, **mesh)
     solid.set(zlabel="$p$")
     solid.view_init(22, 140)
@@ -73,7 +74,7 @@ def figure_2() -> Plot:
     figure.legend(handles=axes.lines, loc="outside right center")
     caption = (
         "Equation 4. One individual in 64 starts with the right block of 6 bits, so the same "
-        "quality takes about 32 times the population. Note the two scales."
+        "high quality takes about 32 times the population. Note the two scales."
     )
     return Plot.of(figure, "konfrst-figure2", "Figure 2: quality by population size", caption)
 
@@ -103,9 +104,13 @@ def table_1() -> Table:
         Column("equation 4", "recomputed", list(ONEMAX.predicted_quality(POPULATIONS)), 4),
     ]
     for rates, printed in published.GA_QUALITY.items():
-        group = "crossover {:g}, mutation {:g}".format(*rates)
+        group = "p_c {:g}, p_m {:g}".format(*rates)
         columns += [Column(group, "printed", printed, 2), *simulated(group, our_row(*rates), 3)]
-    caption = f"{LOOSE} Margins are 95%. The errata explain the printed row of equation 4."
+    caption = (
+        "The settings are those of Figure 3, where p_c is the crossover probability and p_m the "
+        "mutation rate, and the comparison is as loose. Margins are 95%. The errata explain the "
+        "printed values of equation 4."
+    )
     return Table("konfrst-table1", "Table 1: final quality on OneMax", caption, columns)
 
 
@@ -118,6 +123,7 @@ def traps_figure() -> Plot:
         axes.plot(sizes, traps.predicted_quality(sizes), "--", color=colour)
     axes.set(xscale="log", xlabel="population $n$", ylabel=QUALITY)
     axes.xaxis.set_major_formatter("{x:g}")
+    axes.plot([], "k--", label="model")
     axes.legend(loc="lower right")
     caption = (
         f"Not in the paper. Solid lines are means of {RUNS} runs with 95% bands, crossing whole "

@@ -42,14 +42,13 @@ LINES = (
 )
 
 
-def approximations() -> dict[str, Callable[..., Any]]:
-    return {
-        "10": numeric.noisy_convergence_time,
-        "11": numeric.small_noise_time,
-        "12": numeric.medium_noise_time,
-        "13": numeric.large_noise_time,
-        "13 mended": numeric.mended_large_noise_time,
-    }
+APPROXIMATIONS: dict[str, Callable[..., Any]] = {
+    "10": numeric.noisy_convergence_time,
+    "11": numeric.small_noise_time,
+    "12": numeric.medium_noise_time,
+    "13": numeric.large_noise_time,
+    "13 mended": numeric.mended_large_noise_time,
+}
 
 
 def draw_runs(
@@ -119,7 +118,7 @@ def table_2() -> Table:
     def recomputed(equation: str) -> list[float | None]:
         # Without noise, equations 11 and 12 tend to equation 9, and 13 has no limit.
         limit = float(numeric.convergence_time(LENGTH)) if equation in ("11", "12") else None
-        formula = approximations()[equation]
+        formula = APPROXIMATIONS[equation]
         return [float(formula(LENGTH, noise_sd=sd)) if sd else limit for sd in sds]
 
     columns = [
@@ -143,14 +142,27 @@ def table_2() -> Table:
 
 
 def approximation_errors(length: Any, noise_sd: Any) -> Any:
-    """The size of each approximation's relative error, along a new first axis."""
+    """Each approximation's error against equation 8, in percent, along a new first axis."""
     exact = numeric.time_to_proportion(1 - 1 / length, length, 2, noise_sd)
-    return np.abs([f(length, noise_sd=noise_sd) / exact - 1 for f in approximations().values()])
+    times = np.array([f(length, noise_sd=noise_sd) for f in APPROXIMATIONS.values()])
+    return 100 * (times / exact - 1)
+
+
+def approximation_table() -> Table:
+    variances = (1, *NOISE_VARIANCES[1:], 400)
+    errors = zip(APPROXIMATIONS, approximation_errors(LENGTH, np.sqrt(variances)), strict=True)
+    columns = [Column("noise", "variance", variances)]
+    columns += [Column("error (%) of equation", name, list(error), 2) for name, error in errors]
+    caption = (
+        f"Against equation 8 at p = 1 − 1/l, the time that they estimate, for l = {LENGTH}. "
+        "The tournament size cancels."
+    )
+    return Table("miller-goldberg-errors", "The errors of equations 10 to 13", caption, columns)
 
 
 def approximation_map() -> Plot:
     lengths, sds = np.meshgrid(np.geomspace(10, 1e5, 400).round(), np.geomspace(0.1, 1e3, 400))
-    errors = approximation_errors(lengths, sds)[:4]
+    errors = np.abs(approximation_errors(lengths, sds)[:4])
     figure, maps = panels(3, height=3.7, sharey=True)
     names = {"cmap": ListedColormap(MAP_COLOURS), "vmin": -0.5, "vmax": 3.5}
     mesh = {"rasterized": True}
@@ -158,7 +170,7 @@ def approximation_map() -> Plot:
     maps[1].pcolormesh(lengths, sds, 1 + errors[1:].argmin(axis=0), **names, **mesh)
     levels = BoundaryNorm([0.01, 0.1, 1, 3, 10], 256, extend="both")
     shades = maps[2].pcolormesh(
-        lengths, sds, 100 * errors.min(axis=0), cmap="cividis", norm=levels, **mesh
+        lengths, sds, errors.min(axis=0), cmap="Purples", norm=levels, **mesh
     )
     figure.colorbar(shades, label="error (%)", format="%g")
     titles = (
@@ -174,13 +186,13 @@ def approximation_map() -> Plot:
     medium.set_label(r"$\sigma_N = \sqrt{l}/2$")
     keys = [
         Patch(color=colour, label=f"equation {name}")
-        for name, colour in zip(approximations(), MAP_COLOURS, strict=False)
+        for name, colour in zip(APPROXIMATIONS, MAP_COLOURS, strict=False)
     ]
     figure.legend(handles=[*keys, medium], loc="outside lower center", ncols=6)
     caption = (
-        "Each is measured against equation 8 at p = 1 − 1/l, the time that they estimate. "
-        "The tournament size cancels. On the dashed line, noise is as large as the initial spread "
-        "of fitness."
+        "Errors are as in the table above. On the dashed line, noise is as large as the initial "
+        "spread of fitness. Equations 11 to 13 simplify equation 10, so (b) leaves it out. Under "
+        "very little noise equation 10 overshoots, and equation 12 wins by being the lowest."
     )
     title = "Which approximation is closest to equation 8?"
     return Plot.of(figure, "miller-goldberg-approximations", title, caption)
@@ -191,5 +203,6 @@ EXHIBITS: tuple[Callable[[], Exhibit], ...] = (
     figure_1,
     figure_2,
     table_2,
+    approximation_table,
     approximation_map,
 )

@@ -5,14 +5,19 @@ from dataclasses import replace
 
 import pytest
 
+from gatheory import numeric
 from gatheory.crosschecks import Check, checks_for
 from gatheory.crosschecks.approximations import REGIMES, in_its_regime
 from gatheory.crosschecks.catalogue import CATALOGUE
-from gatheory.crosschecks.closed_forms import FORMS, against_references
+from gatheory.crosschecks.closed_forms import (
+    FORMS,
+    against_references,
+    noisy_proportion,
+    order_statistics,
+)
 from gatheory.crosschecks.theory import Theory
 from gatheory.derive.results import Report
 from gatheory.derive.syntax import apply, number
-from gatheory.numeric import generated
 
 
 def definitions_with(name, built_in):
@@ -54,6 +59,7 @@ def test_one_result_gets_only_its_own_checks_once(built_in):
     report = only(built_in["miller-goldberg"], "8")
     assert [run().name for run in checks_for([report, report])] == [
         "miller-goldberg:8 against quadrature",
+        "miller-goldberg:8 against quadrature, inverted",
         "miller-goldberg:8 against GA runs",
     ]
 
@@ -80,24 +86,44 @@ def test_a_wrong_thirtieth_digit_is_caught(name, built_in):
     assert not against_references(scaled(name, f"1.{'0' * 28}1", built_in), name).passed
 
 
+def spoil(function, factor, monkeypatch):
+    right = getattr(numeric, function)
+    monkeypatch.setattr(numeric, function, lambda *args, **named: factor * right(*args, **named))
+
+
 @pytest.mark.parametrize("factor", [1 + 1e-12, float("nan")])
 @pytest.mark.parametrize(
-    ("name", "check"), [("time", against_references), ("small_noise_time", in_its_regime)]
+    ("function", "check"),
+    [
+        ("time_to_proportion", lambda theory: against_references(theory, "time")),
+        ("small_noise_time", lambda theory: in_its_regime(theory, "small_noise_time")),
+        ("proportion_at", lambda _: noisy_proportion()),
+        ("max_variance", lambda _: order_statistics()),
+        ("order_statistic_mean", lambda _: order_statistics()),
+    ],
 )
-def test_a_wrong_generated_function_is_caught(name, check, factor, built_in, monkeypatch):
-    right = getattr(generated, name)
-    monkeypatch.setattr(generated, name, lambda *args: factor * right(*args))
-    assert not check(Theory(definitions_with(name, built_in)), name).passed
+def test_a_wrong_numeric_function_is_caught(function, check, factor, built_in, monkeypatch):
+    spoil(function, factor, monkeypatch)
+    assert not check(Theory(built_in["miller-goldberg"].document.definitions)).passed
 
 
 @pytest.mark.parametrize("name", REGIMES)
 def test_an_approximation_off_by_two_percent_is_caught(name, built_in, monkeypatch):
-    right = getattr(generated, name)
-    monkeypatch.setattr(generated, name, lambda *args: 1.02 * right(*args))
-    assert not in_its_regime(scaled(name, "1.02", built_in), name).passed
+    spoil(name.replace("noisy_ruin", "ruin"), 1.02, monkeypatch)
+    finding = in_its_regime(scaled(name, "1.02", built_in), name)
+    assert not finding.passed
+    assert "numeric" not in finding.figures  # it is the error that fails, and not the rounding
+
+
+def test_equation_13_shows_its_error_against_equation_8(built_in):
+    theory = Theory(built_in["miller-goldberg"].document.definitions)
+    # At σ = 10, equation 8 gives 85.62, equation 13 gives 90.31, and mended it gives 85.88.
+    assert in_its_regime(theory, "large_noise_time").figures.startswith("off by +5.5%, ")
+    assert in_its_regime(theory, "mended_large_noise_time").figures.startswith("off by +0.30%, ")
 
 
 def test_an_approximation_fails_outside_its_regime(built_in, monkeypatch):
-    monkeypatch.setitem(REGIMES, "large_noise_time", REGIMES["small_noise_time"])
+    quiet = replace(REGIMES["large_noise_time"], path=REGIMES["small_noise_time"].path)
+    monkeypatch.setitem(REGIMES, "large_noise_time", quiet)
     theory = Theory(built_in["miller-goldberg"].document.definitions)
     assert not in_its_regime(theory, "large_noise_time").passed

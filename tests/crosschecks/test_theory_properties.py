@@ -39,10 +39,10 @@ ARGUMENTS = {
 def test_closed_forms_match_quadrature(name, built_in, data):
     found = (report.document.definitions for report in built_in.values())
     theory = Theory(next(definitions for definitions in found if name in definitions))
-    values = [data.draw(ARGUMENTS[key], key) for key in FORMS[name].arguments.split()]
-    derived, generated = FORMS[name].errors(theory, name, values)
+    values = [data.draw(ARGUMENTS[key], key) for key in FORMS[name].arguments]
+    derived, computed = FORMS[name].errors(theory, name, values)
     assert derived <= DERIVED_LIMIT
-    assert generated <= 1e-12
+    assert computed <= 1e-12
 
 
 @given(proportions, lengths, tournaments, noise_sds)

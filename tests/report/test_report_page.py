@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import replace
 from html.parser import HTMLParser
+from importlib.resources import files
 from xml.etree import ElementTree
 
 import matplotlib.image
@@ -15,18 +16,22 @@ from typer.testing import CliRunner
 from gatheory import report as reporting
 from gatheory.cli import app
 from gatheory.crosschecks import Check
-from gatheory.derive import sources
 from gatheory.derive.reader import read_deriv
 from gatheory.derive.verify import verify
 from gatheory.report.miller_goldberg import approximation_errors
 from gatheory.report.rendering import render
+from gatheory.report.typesetting import Typesetter
 
 FIGURES = [
     *(f"miller-goldberg-{name}" for name in ("figure1", "figure2", "approximations")),
     *(f"konfrst-{name}" for name in ("figure1", "figure2", "figure3", "traps")),
     "forecast",
 ]
-TABLES = ["miller-goldberg-table1", "miller-goldberg-table2", "konfrst-table1", "forecast-times"]
+TABLES = [
+    *(f"miller-goldberg-{name}" for name in ("table1", "table2", "errors")),
+    "konfrst-table1",
+    "forecast-times",
+]
 
 
 class Tags(HTMLParser):
@@ -47,7 +52,7 @@ def written(built_in, tmp_path_factory):
     """The command's folder and JSON. It is handed the reports that the suite already has."""
     folder = tmp_path_factory.mktemp("report") / "new" / "földer"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sources, "check_sources", lambda names: [built_in[name] for name in names])
+        patch.setattr(reporting, "check_sources", lambda *_: list(built_in.values()))
         done = CliRunner().invoke(app, ["report", "-o", str(folder), "--json"])
     assert done.exit_code == 0, done.exception
     return folder, json.loads(done.stdout)
@@ -119,16 +124,38 @@ def test_both_tables_1(written):
 
 def test_the_forecast_is_closer_than_equation_8_at_every_setting(written):
     columns = table(written, "forecast-times")
-    simulated, papers, forecast = (
-        np.array(columns[f"generations to 99% {name}"])
-        for name in ("simulated", "equation 8", "forecast")
-    )
-    assert (abs(forecast - simulated) < abs(papers - simulated)).all()
+    for group in ("one crossover", "two crossovers"):
+        simulated = np.array(columns[f"{group} simulated"])
+        papers, forecast = columns["equation 8 predicted"], columns[f"{group} forecast"]
+        assert (abs(forecast - simulated) < abs(papers - simulated)).all()
 
 
 def test_the_map_gives_each_shortcut_its_own_regime():
-    errors = approximation_errors(10_000, np.array([3, 50, 1000]))
+    errors = abs(approximation_errors(10_000, np.array([3, 50, 1000])))
     assert list(11 + errors[1:4].argmin(axis=0)) == [11, 12, 13]
+
+
+def test_abbreviations_and_derived_names_are_stated_once_before_their_use():
+    text = (
+        "let x > 0\nclaim first:\n  x + x = 2*x\n"
+        "def w = x^2\nclaim second:\n  Derivative(w, x) = ?v(x)\n"
+        "claim third:\n  x*w = x^3\n"
+    )
+    report = verify(read_deriv(text))
+    lefts = [
+        [row.line.left.tex for row in Typesetter(report.document).result(result) if row.line.left]
+        for result in report.results
+    ]
+    assert [len(found) for found in lefts] == [1, 2, 1]
+    assert [tex[0] for tex in lefts[1]] == ["w", "v"]
+
+
+def test_the_font_comes_with_its_licence_and_credit(page):
+    assert (
+        "LaTeX Project Public License"
+        in (files(reporting) / "page" / "GUST-FONT-LICENSE.txt").read_text()
+    )
+    assert "Latin Modern Math" in page
 
 
 def test_failures_are_marked_and_text_stays_text():
@@ -136,6 +163,8 @@ def test_failures_are_marked_and_text_stays_text():
     report.document = replace(report.document, title="<script>&")
     page = render([report], [Check("<b>", False, "1 < 2")], {})
     assert '"badge refuted"' in page
+    assert '<span class="badge">false</span>' in page
+    assert "at x = " in page
     assert '"badge failed"' in page
     assert "0 of 1 passed" in page
     assert not {"script", "b"} & set(Tags(page).values("tag"))
@@ -148,8 +177,9 @@ def test_a_failed_run_leaves_the_old_report_whole(tmp_path, monkeypatch):
     (tmp_path / "index.html").write_text("old")
     first = reporting.miller_goldberg.table_1
     monkeypatch.setattr(reporting, "SECTIONS", {"Figures": (first, fail)})
+    monkeypatch.setattr(reporting, "check_sources", lambda *_: [])
     with pytest.raises(ValueError, match="no figure"):
-        reporting.write_report(tmp_path, [])
+        reporting.write_report(tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
