@@ -38,9 +38,8 @@ class _Draft:
         from gatheory.derive.symbolic import assumptions_of, from_sympy
 
         if isinstance(item, bool) or type(item).__name__ in ("BooleanTrue", "BooleanFalse"):
-            raise InputError(
-                f"Python or SymPy already reduced this to {item}: use text, or Eq(a, b, evaluate=False)"
-            )
+            advice = "use text, or Eq(a, b, evaluate=False)"
+            raise InputError(f"Python or SymPy already reduced this to {item}: {advice}")
         node = from_sympy(item)
         stated = [given.condition for given in self.givens]
         self.givens += [

@@ -68,6 +68,7 @@ class Step:
     rule: str = ""  # the hint after `by`; "assumption" makes the step `assumed`
     rule_arguments: tuple[Node, ...] = ()
     note: str = ""
+    context: tuple[Given, ...] = ()  # what a draft says nearby: givens, if it fails without them
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Unread:
 
 @dataclass(frozen=True)
 class Claim:
-    """Steps under one label. An erratum's have the right value on the left, the printed on the right."""
+    """Steps under one label. In an erratum, each reads `right value = printed value`."""
 
     label: str
     steps: tuple[Step | Unread, ...]
@@ -110,7 +111,7 @@ class Document:
 
 
 def expand(node: Node, definitions: Mapping[str, Definition]) -> Node:
-    """Write out every def. One without arguments is an abbreviation: its names bind where it is used."""
+    """Write out every def. The names in one without arguments bind where it is used."""
     bodies: dict[str, Node] = {}
 
     def visit(node: Node, hidden: frozenset[str]) -> Node:

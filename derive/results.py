@@ -57,7 +57,8 @@ class StepResult:
         if isinstance(step, Unread):
             return step.source
         regime = step.regime and f"  as {step.regime.name} -> {step.regime.point}"
-        return f"{step.left} {step.relation} {step.right}{regime or ''}"
+        context = step.context and "  given " + ", ".join(str(g.condition) for g in step.context)
+        return f"{step.left} {step.relation} {step.right}{regime or ''}{context or ''}"
 
     def __str__(self) -> str:
         found, place = self.outcome, self.step.place

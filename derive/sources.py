@@ -62,6 +62,6 @@ def select(sources: Sequence[str] | None) -> list[Selection]:
 def check_sources(
     sources: Sequence[str] | None,
     timeout: float = TIMEOUT,
-    on_claim: Callable[[Claim], None] | None = None,
+    on_claim: Callable[[Claim], None] = lambda _: None,
 ) -> list[Report]:
     return [verify(document, timeout, labels, on_claim) for document, labels in select(sources)]

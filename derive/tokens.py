@@ -14,6 +14,7 @@ _SIGNS = {
     **dict.fromkeys("≈∼≃", "~"), **dict.fromkeys("≤⩽", "<="), **dict.fromkeys("≥⩾", ">="),
     "≠": "!=", "→": "->", "**": "^", "==": "=", "&": "and", "∈": "in", "∞": "oo",
 }  # fmt: skip
+_PASTED = "".join(sign for sign in _SIGNS if len(sign) == 1)
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b\u2060\ufeff]+)
@@ -22,7 +23,7 @@ _TOKEN = re.compile(
     | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     | (?P<raised>⁻?[{_RAISED}]+)
     | (?P<name>[^\W\d{_RAISED}{_LOWERED}][^\W{_RAISED}]*['′’]*)
-    | (?P<sign>\*\*|==|!=|<=|>=|->|[-+*/^()\[\],=<>~?:!|√{"".join(s for s in _SIGNS if len(s) == 1)}])
+    | (?P<sign>\*\*|==|!=|<=|>=|->|[-+*/^()\[\],=<>~?:!|√{_PASTED}])
     """,
     re.VERBOSE,
 )

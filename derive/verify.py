@@ -1,9 +1,11 @@
-"""Check a document, claim by claim, and work out what each result rests on."""
+"""Check a document, claim by claim."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from gatheory.derive import worker
+from gatheory.derive.dependencies import Dependencies
 from gatheory.derive.document import (
     Claim,
     Definition,
@@ -13,24 +15,20 @@ from gatheory.derive.document import (
     Step,
     Unread,
     bearing_on,
-    expand,
 )
+from gatheory.derive.givens import Givens
 from gatheory.derive.results import Erratum, Outcome, Report, Result, StepResult
-from gatheory.derive.syntax import Node, TooLargeError, apply, name
+from gatheory.derive.syntax import Node, apply, name
 
 TIMEOUT = 10.0
-_JUDGE = "gatheory.derive.judge:"
-_HOLE = name("?")
+_JUDGE = "gatheory.derive.judge:"  # by name, so that this process need not import SymPy
 
 
 def proves(left: Node, right: Node, givens: Sequence[Node], timeout: float = 2.0) -> bool:
     """Whether the kernel proves the sides defined and equal wherever the givens hold."""
+    claim = apply("=", left, right)
     try:
-        return bool(
-            worker.run(
-                _JUDGE + "proves", apply("=", left, right), givens, timeout, timeout=2 * timeout
-            )
-        )
+        return bool(worker.run(_JUDGE + "proves", claim, givens, timeout, timeout=2 * timeout))
     except TimeoutError:
         return False
 
@@ -39,7 +37,7 @@ def verify(
     document: Document,
     timeout: float = TIMEOUT,
     only: Collection[str] | None = None,
-    on_claim: Callable[[Claim], None] | None = None,
+    on_claim: Callable[[Claim], None] = lambda _: None,
 ) -> Report:
     """Check every claim, or those with these labels and whatever they need.
 
@@ -47,187 +45,88 @@ def verify(
     """
     if not 0 < timeout <= 86_400:
         raise InputError(f"the time limit must be above 0 and at most a day, not {timeout:g} s")
-    run = _Run(replace(document, definitions=dict(document.definitions)), timeout)
-    needed = run.needed_for(only) if only is not None else None
+    report = Report(replace(document, definitions=dict(document.definitions)))
+    run = _Run(report.document, timeout)
+    needed = run.dependencies.needed_for(only or ())
     for claim in document.claims:
         wanted = only is None or claim.label in only
-        if wanted or (claim.kind != "erratum" and needed and claim.label in needed):
-            if on_claim:
-                on_claim(claim)
-            if claim.kind == "erratum":
-                run.report.errata.append(run.erratum(claim))
-            else:
-                run.results[claim.label] = run.result(claim)
-                run.report.results += [run.results[claim.label]] * wanted
-    run.require_consistent(document.givens)
-    return run.report
+        if claim.kind == "erratum" and wanted:
+            on_claim(claim)
+            report.errata.append(run.erratum(claim))
+        elif claim.kind != "erratum" and (wanted or claim.label in needed):
+            on_claim(claim)
+            run.results[claim.label] = run.result(claim)
+            report.results += [run.results[claim.label]] * wanted
+    run.givens.require_consistent(document.givens)
+    return report
 
 
-def _holes(node: Node) -> list[Node]:
-    return [part for part in node.walk() if part.op == "hole"]
+def _holes(*nodes: Node) -> list[Node]:
+    return [part for node in nodes for part in node.walk() if part.op == "hole"]
 
 
 def _filled(node: Node, value: Node) -> Node:
-    return (
-        value if node.op == "hole" else node.with_args(*(_filled(arg, value) for arg in node.args))
-    )
-
-
-def _steps(claim: Claim) -> list[Step]:
-    return [step for step in claim.steps if isinstance(step, Step)]
+    if node.op == "hole":
+        return value
+    return node.with_args(*(_filled(arg, value) for arg in node.args))
 
 
 class _Run:
     def __init__(self, document: Document, timeout: float) -> None:
-        self.document, self.timeout, self.report = document, timeout, Report(document)
+        self.document, self.timeout = document, timeout
+        self.dependencies = Dependencies(document)
+        self.givens = Givens(self.dependencies, timeout)
         self.results: dict[str, Result] = {}
-        self.origins = {
-            hole.text: claim.label
-            for claim in document.claims
-            for step in _steps(claim)
-            for hole in _holes(apply("=", step.left, step.right))
-        }
-        self.consistent: set[int] = set()  # by identity, since hashing a tree takes time
-        self.expanded: dict[int, Given] = {}
 
-    # What rests on what
-
-    def _definitions_in(self, nodes: Iterable[Node]) -> list[str]:
-        """The defs that these use, directly or not, the derived ones included."""
-        found: dict[str, None] = {}
-        pending = list(nodes)
-        while pending:
-            node = pending.pop()
-            for key in sorted(node.free | {part.text for part in node.walk() if part.op == "call"}):
-                definition = self.document.definitions.get(key)
-                if key not in found and (definition or key in self.origins):
-                    found[key] = None
-                    pending += [definition.body] if definition and key not in self.origins else []
-        return list(found)
-
-    def _nodes(self, claim: Claim) -> list[Node]:
-        sides = [side for step in _steps(claim) for side in (step.left, step.right)]
-        names = frozenset().union(*(side.free for side in sides))
-        return sides + [given.condition for given in bearing_on(names, claim.givens)]
-
-    def needed_for(self, labels: Collection[str]) -> set[str]:
-        needed = set(labels)
-        for claim in reversed(self.document.claims):
-            if claim.label in (labels if claim.kind == "erratum" else needed):
-                keys = self._definitions_in(
-                    self._nodes(claim) + [g.condition for g in claim.givens]
-                )
-                needed |= {*claim.uses, *(self._origin(key) for key in keys)}
-        return needed
-
-    def _origin(self, key: str) -> str:
-        return self.origins.get(key) or self.document.definitions[key].origin
-
-    def _rests_on(
-        self, claim: Claim, givens: Iterable[Given], steps: Sequence[StepResult]
-    ) -> tuple[str, ...]:
-        keys = self._definitions_in(self._nodes(claim))
-        labels = [*claim.uses, *(given.premise for given in givens), *map(self._origin, keys)]
-        found = []
-        for label in dict.fromkeys(labels):
-            if label and label != claim.label:
-                found += self.results[label].rests_on if label in self.results else ()
-                found.append(self.document.id_of(label))
-        found += [f"def {key}" for key in keys if not self._origin(key)]
-        for checked in steps:
-            step = checked.step
-            if isinstance(step, Step) and step.regime:
-                found.append(f"approximation as {step.regime.name} -> {step.regime.point}")
-            elif checked.verdict == "assumed" and claim.kind == "claim":
-                found.append(f"the step on line {checked.line}")
-        return tuple(dict.fromkeys(found))
-
-    # Givens
-
-    def _written_out(self, givens: Iterable[Given]) -> list[Given]:
-        found = []
-        for given in givens:
-            if id(given) not in self.expanded:
-                if self._missing([given.condition]):
-                    continue  # a step that needs it is left undecided
-                self.expanded[id(given)] = replace(
-                    given, condition=self._expand(given.condition, given)
-                )
-            found.append(self.expanded[id(given)])
-        return found
-
-    def _expand(self, node: Node, where: Given | Step) -> Node:
-        try:
-            return expand(node, self.document.definitions)
-        except (TooLargeError, RecursionError):
-            raise InputError("with its defs written out, this is too large", where.place) from None
-
-    def _missing(self, nodes: Iterable[Node]) -> list[str]:
-        return [key for key in self._definitions_in(nodes) if key not in self.document.definitions]
-
-    def require_consistent(self, givens: Iterable[Given]) -> None:
-        """Check each group of related givens that has a member not checked before."""
-        known = self._written_out(givens)
-        fresh = [given for given in known if id(given) not in self.consistent]
-        while fresh:
-            group = bearing_on(fresh[0].condition.free, known) or fresh[:1]
-            if self._contradict(group):
-                for given in list(group):
-                    if self._contradict(rest := [other for other in group if other is not given]):
-                        group = rest
-                listed = " and ".join(str(given.condition) for given in group)
-                raise InputError(
-                    f"the givens contradict each other: nothing meets {listed}", group[-1].place
-                )
-            members = set(map(id, group))
-            self.consistent |= members
-            fresh = [given for given in fresh if id(given) not in members]
-
-    def _contradict(self, givens: list[Given]) -> bool:
-        try:
-            return bool(
-                worker.run(
-                    _JUDGE + "contradict", [g.condition for g in givens], timeout=self.timeout
-                )
-            )
-        except TimeoutError:
-            return False  # no step is proved until a point is found that meets them
-
-    def _bearing_on(self, step: Step, givens: list[Given]) -> list[Given]:
-        whole = apply("=", step.left, step.right)
-        names = whole.free | {part.args[1].text for part in whole.walk() if part.op == "Limit"}
-        if step.regime:
-            names |= {step.regime.name} | step.regime.point.free
-        return bearing_on(names, givens)
-
-    # Steps
-
-    def _judge(self, step: Step, claim: Claim, explain: bool = True) -> tuple[Outcome, list[Given]]:
+    def _judge(
+        self, step: Step, givens: Sequence[Given], explain: bool = True
+    ) -> tuple[Outcome, list[tuple[Given, Node]]]:
+        """The outcome, and the givens that bear on it."""
         if step.rule == "assumption":
             return Outcome("assumed"), []
-        names = step.left.free | step.right.free
-        conditions = (given.condition for given in bearing_on(names, claim.givens))
-        for key in self._missing([step.left, step.right, *conditions]):
+        conditions = (g.condition for g in bearing_on(step.left.free | step.right.free, givens))
+        for key in self.dependencies.missing([step.left, step.right, *conditions]):
             return Outcome("undecided", f"it uses {key}, which was not derived"), []
-        left, right = (self._expand(_filled(side, _HOLE), step) for side in (step.left, step.right))
-        regime = step.regime and replace(step.regime, point=self._expand(step.regime.point, step))
-        plain = replace(step, left=left, right=right, regime=regime)
-        givens = self._bearing_on(plain, self._written_out(claim.givens))
+
+        def plain(node: Node) -> Node:
+            return self.givens.expanded(_filled(node, name("?")), step.place)
+
+        regime = step.regime and replace(step.regime, point=plain(step.regime.point))
+        step = replace(step, left=plain(step.left), right=plain(step.right), regime=regime)
+        bearing = self.givens.bearing_on(step, givens)
+        question = step, [condition for _, condition in bearing], self.timeout, explain
         try:
-            conditions_ = [given.condition for given in givens]
-            outcome: Outcome = worker.run(
-                _JUDGE + "judge", plain, conditions_, self.timeout, explain, timeout=self.timeout
-            )
+            return worker.run(_JUDGE + "judge", *question, timeout=self.timeout), bearing
         except TimeoutError as error:
-            outcome = Outcome("undecided", str(error))
+            return Outcome("undecided", str(error)), bearing
+
+    def _judge_draft(self, step: Step, claim: Claim) -> tuple[Step, Outcome, Iterable[Given]]:
+        """A draft's step may need what its text says nearby, and may be no claim at all."""
+        outcome, bearing = self._judge(step, claim.givens)
+        if step.context and outcome.verdict in ("refuted", "undecided"):
+            try:
+                self.givens.require_consistent(wider := (*claim.givens, *step.context))
+            except InputError as error:
+                return (
+                    step,
+                    Outcome("unread", f"with what the text says near it, {error.cause}"),
+                    [],
+                )
+            outcome, bearing = self._judge(step, wider)
+        else:
+            step = replace(step, context=())
         if step.rule == "tentative" and outcome.verdict == "refuted":
             outcome = replace(outcome, verdict="unread", reason=step.note, mend="")
-        return outcome, givens
+        elif step.rule == "tentative" and step.relation == "~" and not step.regime:
+            outcome = (
+                replace(outcome, reason=step.note) if outcome.verdict == "undecided" else outcome
+            )
+        return step, outcome, (given for given, _ in bearing)
 
     def result(self, claim: Claim) -> Result:
-        self.require_consistent(claim.givens)
+        self.givens.require_consistent(claim.givens)
         checked: list[StepResult] = []
-        used: set[int] = set()
+        used: dict[int, Given] = {}
         derived: Node | None = None
         for step in claim.steps:
             if isinstance(step, Unread):
@@ -235,30 +134,22 @@ class _Run:
                 continue
             if step.continues and _holes(step.left):
                 if derived is None:
-                    checked.append(
-                        StepResult(step, Outcome("undecided", "the ? above was not derived"))
-                    )
+                    checked.append(StepResult(step, Outcome("undecided", "the ? was not derived")))
                     continue
                 step = replace(step, left=_filled(step.left, derived))
-            outcome, givens = self._judge(step, claim)
-            used |= set(map(id, givens))
+            step, outcome, bearing = self._judge_draft(step, claim)
+            used |= {id(given): given for given in bearing}
             if (derived := outcome.derived) is not None:
                 step = self._record(step, derived, claim)
             checked.append(StepResult(step, outcome))
-        givens_ = tuple(given for given in claim.givens if id(self.expanded.get(id(given))) in used)
-        rests_on = self._rests_on(claim, givens_, checked)
-        return Result(
-            self.document.id_of(claim.label),
-            claim,
-            tuple(checked),
-            givens_,
-            rests_on,
-            self.document.spellings,
-        )
+        givens = tuple(sorted(used.values(), key=lambda given: given.place.line))
+        rests_on = self.dependencies.rests_on(claim, givens, checked, self.results)
+        key = self.document.id_of(claim.label)
+        return Result(key, claim, tuple(checked), givens, rests_on, self.document.spellings)
 
     def _record(self, step: Step, derived: Node, claim: Claim) -> Step:
         """Define what a named hole derived, and fill the hole."""
-        (hole,) = _holes(apply("=", step.left, step.right))
+        (hole,) = _holes(step.left, step.right)
         if hole.text:
             parameters = tuple(arg.text for arg in hole.args)
             self.document.definitions[hole.text] = Definition(
@@ -270,43 +161,30 @@ class _Run:
 
     def erratum(self, claim: Claim) -> Erratum:
         """Confirmed if each printed form is refuted, and is proved once the slip is made."""
-        self.require_consistent(claim.givens)
+        self.givens.require_consistent(claim.givens)
+        steps = [step for step in claim.steps if isinstance(step, Step)]
         correct, problems = [], []
-        for step in _steps(claim):
-            outcome, givens = self._judge(step, claim, explain=False)
+        for step in steps:
+            outcome, bearing = self._judge(step, claim.givens, explain=False)
             if outcome.verdict != "refuted":
                 problems.append(f"line {step.place.line} is {outcome.verdict}, not refuted")
-            if claim.slip:
-                key = claim.slip.condition.args[0]
-                kept = (
-                    g for g in claim.givens if g.condition.op != "=" or g.condition.args[0] != key
-                )
-                slipped = replace(claim, givens=(*kept, claim.slip))
-                if self._judge(step, slipped, explain=False)[0].verdict != "proved":
-                    problems.append(f"the slip does not reproduce line {step.place.line}")
-            correct.append(
-                self._right_value(step, givens)
-                if givens or not self._missing([step.left])
-                else step.left
-            )
-        printed = tuple(step.right for step in _steps(claim))
-        return Erratum(
-            self.document.id_of(claim.label), claim, printed, tuple(correct), "; ".join(problems)
-        )
+            if claim.slip and not self._is_reproduced(step, claim.givens, claim.slip):
+                problems.append(f"the slip does not reproduce line {step.place.line}")
+            correct.append(self._right_value(step, [condition for _, condition in bearing]))
+        key, printed = self.document.id_of(claim.label), tuple(step.right for step in steps)
+        return Erratum(key, claim, printed, tuple(correct), "; ".join(problems))
 
-    def _right_value(self, step: Step, givens: list[Given]) -> Node:
-        value = self._expand(step.left, step)
-        if step.right.op != "number":
-            return value
-        digits = max(len(step.right.text.replace(".", "").lstrip("0")), 4)
-        try:
-            found: Node = worker.run(
-                _JUDGE + "decimal",
-                value,
-                [g.condition for g in givens],
-                digits,
-                timeout=self.timeout,
-            )
-        except TimeoutError:
-            return value
-        return found
+    def _is_reproduced(self, step: Step, givens: Iterable[Given], slip: Given) -> bool:
+        subject = slip.condition.args[:1]
+        kept = [g for g in givens if g.condition.op != "=" or g.condition.args[:1] != subject]
+        return self._judge(step, [*kept, slip], explain=False)[0].verdict == "proved"
+
+    def _right_value(self, step: Step, conditions: list[Node]) -> Node:
+        value = self.givens.expanded(step.left, step.place)
+        if step.right.op == "number" and not self.dependencies.missing([step.left]):
+            digits = max(len(step.right.text.replace(".", "").lstrip("0")), 4)
+            with suppress(TimeoutError):
+                value = worker.run(
+                    _JUDGE + "decimal", value, conditions, digits, timeout=self.timeout
+                )
+        return value

@@ -132,14 +132,14 @@ class Divide:
 
 @dataclass(frozen=True)
 class Logarithms:
-    """The expression is a difference of positive terms, this the first: compare their logarithms."""
+    """A difference of positive terms, this the first: compare their logarithms."""
 
     first: Expr
 
 
 @dataclass(frozen=True)
 class Squares:
-    """The expression is a difference of terms of one sign, this the first: compare their squares."""
+    """A difference of terms of one sign, this the first: compare their squares."""
 
     first: Expr
 
@@ -175,7 +175,7 @@ class Advisor(Protocol):
     def solutions(
         self, weights: list[Expr], rest: Expr, k: Symbol, ends: list[tuple[Expr, Expr]]
     ) -> Iterable[Expr]:
-        """P(k) with sum(weights[j]*P(k + j)) + rest = 0 and P(a) = v for each (a, v) of the ends."""
+        """P(k), with sum(weights[j]*P(k + j)) + rest = 0, and P(a) = v for each end (a, v)."""
 
 
 @dataclass

@@ -38,7 +38,7 @@ Names = Mapping[str, Expr]
 
 
 class Need(NamedTuple):
-    """A condition for `node` to be defined. Where it fails and is not `certain`, nothing is known."""
+    """A condition for `node` to be defined. If not `certain`, it is sufficient, not necessary."""
 
     fact: Fact
     node: Node

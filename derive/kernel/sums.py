@@ -172,7 +172,7 @@ def solve_recurrence(
     context: Context,
     checker: Checker,
 ) -> Expr:
-    """P(point), where sum(weights[j]*P(k + j)) + rest = 0 and P(a) = v for each (a, v) of the ends."""
+    """P(point), where sum(weights[j]*P(k + j)) + rest = 0, and P(a) = v for each end (a, v)."""
     order, first, last = len(weights) - 1, ends[0][0], ends[-1][0]
     if len(ends) != order:
         raise OpenError(f"a recurrence of order {order} needs {order} known value(s)")

@@ -70,9 +70,7 @@ INTEGRALS: Table = {
 
 SERIES: Table = {
     "the exponential series": lambda k, x: Entry(x**k * RGamma(k + 1), ZERO, oo, exp(x)),
-    "the cosine series": lambda k, x: Entry(
-        (-(x**2)) ** k * RGamma(2 * k + 1), ZERO, oo, cos(x)
-    ),
+    "the cosine series": lambda k, x: Entry((-(x**2)) ** k * RGamma(2 * k + 1), ZERO, oo, cos(x)),
     "the sine series": lambda k, x: Entry(
         (-1) ** k * x ** (2 * k + 1) * RGamma(2 * k + 2), ZERO, oo, sin(x)
     ),
@@ -95,7 +93,11 @@ SERIES: Table = {
         _choose(n, k) * x**k, ZERO, n, (1 + x) ** n, all_of(Fact("whole", n), Fact(">=", n))
     ),
     "the binomial series": lambda k, x, a: Entry(
-        _choose(a + k - 1, k) * x**k, ZERO, oo, (1 - x) ** -a, all_of(_above(0, a), within(x, -ONE, ONE))
+        _choose(a + k - 1, k) * x**k,
+        ZERO,
+        oo,
+        (1 - x) ** -a,
+        all_of(_above(0, a), within(x, -ONE, ONE)),
     ),
     "the zeta series": lambda k, s: Entry((k + 1) ** -s, ZERO, oo, Zeta(s), _above(1, s)),
     "the alternating zeta series": lambda k, s: Entry(
@@ -104,7 +106,7 @@ SERIES: Table = {
     "the odd zeta series": lambda k, s: Entry(
         (2 * k + 1) ** -s, ZERO, oo, (1 - 2**-s) * Zeta(s), _above(1, s)
     ),
-}  # fmt: skip
+}
 
 
 def cite(table: Table, known: Known, span: Span, context: Context, inside: Context) -> Expr:

@@ -72,7 +72,7 @@ def _series(span: Span, bits: int, checker: Checker) -> Ball:
 
 
 def _monotone_sum(span: Span, checker: Checker) -> Ball:
-    """The sum of monotone terms is their integral, plus something between the first and the last."""
+    """A sum of monotone terms is their integral, plus a value between the first and last."""
     x = Dummy("x", real=True)
     curve = Span(span.at(x), x, span.low, span.high)
     region = integrals.inside(curve, Context(), strict=False)
