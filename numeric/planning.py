@@ -7,13 +7,19 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from gatheory import numeric
 from gatheory.numeric import reasons
 from gatheory.numeric.checks import whole, within
 from gatheory.numeric.frequencies import Array
 from gatheory.numeric.problems import Choice, Problem, checked_problem
 from gatheory.numeric.recursion import MOST_GENERATIONS, Algorithm
-from gatheory.numeric.search import MOST_POPULATION, MOST_SAMPLES, Goal, Search, least
+from gatheory.numeric.search import (
+    MOST_POPULATION,
+    MOST_SAMPLES,
+    Goal,
+    Search,
+    least,
+    papers_samples,
+)
 
 _PERFECT = 0.9999  # stands in for a mean quality of 1, which no run is sure of
 
@@ -226,10 +232,7 @@ def _nearest(problem: Problem, goal: Goal, ceiling: float) -> Goal:
 
 
 def _papers(problem: Problem, goal: Goal, quality: float) -> Papers:
-    best = numeric.optimal_samples(
-        goal.overhead, goal.sample_cost, problem.fitness_sd, problem.noise_sd
-    )
-    samples = goal.samples or max(1, round(float(best)))
+    samples = papers_samples(problem, goal)
 
     def enough(population: int) -> float:
         short = quality - problem.ruin_quality(Choice(population, 2, samples))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple, TypeVar
 
+from gatheory import numeric
 from gatheory.numeric.problems import Choice, Problem, Stage, efficiency
 from gatheory.numeric.recursion import MOST_GENERATIONS
 
@@ -14,9 +15,9 @@ MOST_POPULATION = 10**9
 MOST_TOURNAMENT = 100
 MOST_SAMPLES = 10**6
 _ROUGH, _FINE = 0.1, 0.02  # the forecast's resolution while comparing, and for the answer
-# Forecast steps, of about 0.1 ms each. Counting steps, not seconds, keeps plans repeatable.
+# Limits on forecast steps. Counting steps, not seconds, keeps plans repeatable.
 STEPS_PER_TRIAL = 2_000
-_STEPS_PER_SEARCH = 9_000
+_STEPS_PER_SEARCH = 6_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +42,7 @@ class Goal:
 class Trial(NamedTuple):
     """Settings and how they do. The lesser of two trials is the better."""
 
-    shortfall: int  # in units of 1e-5, so that cost decides between equally good ones
+    shortfall: int  # 0 if the goal is met; rounded, so that cost decides between equally good ones
     cost: float
     choice: Choice
     generations: float
@@ -54,19 +55,23 @@ Score = TypeVar("Score", Trial, float)
 
 def least(score: Callable[[int], Score], start: float, low: int, high: int, within: float) -> Score:
     """The least score of a whole number, if scores fall and then rise, found `within` a ratio."""
-    score = cache(score)
-    best, step, direction, bracketed = min(max(round(start), low), high), 5 * within, 1, False
-    while True:
-        nearby = {d: best + d * max(1, round(best * abs(math.expm1(d * step)))) for d in (1, -1)}
-        for d in (direction, -direction):
-            other = min(max(nearby[d], low), high)
-            if score(other) < score(best):
-                best, direction, step = other, d, step if bracketed else min(2 * step, 3)
-                break
+    best = min(max(round(start), low), high)
+    lowest, step = score(best), within
+    worse: dict[int, int] = {}  # by direction, the nearest number known to score no less
+
+    def room(direction: int) -> float:
+        if direction not in worse:
+            return 0 if best == (high if direction > 0 else low) else math.inf
+        return 0 if abs(worse[direction] - best) == 1 else abs(math.log(worse[direction] / best))
+
+    while room(direction := max(1, -1, key=room)) > 1.5 * within:
+        ratio = math.exp(direction * min(step, room(direction) / 2))
+        other = min(max(best + direction * max(round(best * abs(ratio - 1)), 1), low), high)
+        if (scored := score(other)) < lowest:
+            worse[-direction], best, lowest, step = best, other, scored, min(2 * step, 1)
         else:
-            if step <= within or nearby[1] - nearby[-1] == 2:
-                return score(best)
-            step, bracketed = step / 2.5, True
+            worse[direction] = other
+    return lowest
 
 
 def population_range(goal: Goal, tournament: int, samples: int) -> tuple[int, int]:
@@ -75,6 +80,14 @@ def population_range(goal: Goal, tournament: int, samples: int) -> tuple[int, in
     affordable = (goal.budget or math.inf) / (samples * (goal.generations or 1))
     high = max(low, int(min(affordable, MOST_POPULATION)))
     return goal.population or low, goal.population or high
+
+
+def papers_samples(problem: Problem, goal: Goal) -> int:
+    """The samples that cost least by Miller and Goldberg's model."""
+    best = numeric.optimal_samples(
+        goal.overhead, goal.sample_cost, problem.fitness_sd, problem.noise_sd
+    )
+    return goal.samples or min(max(round(float(best)), 1), MOST_SAMPLES)
 
 
 class Search:
@@ -87,6 +100,9 @@ class Search:
         # The ruin is a model of tournaments of two, so only a deadline is a reason to leave them.
         self.tournament = goal.tournament or (None if problem.is_onemax or goal.generations else 2)
         self.samples = goal.samples or (None if problem.noise_sd else 1)
+        # The forecast's cost is flat around its least, if the population makes up for the rest.
+        flat = problem.is_onemax and not goal.population
+        self.within, self.resolution = (0.2, _ROUGH) if flat else (0.02, _FINE)
 
     def ceiling(self) -> Trial:
         """The best that can be done at any cost."""
@@ -94,22 +110,20 @@ class Search:
         samples = self.samples or MOST_SAMPLES
 
         def trial(tournament: int) -> Trial:
-            return self.trial(Choice(population, tournament, samples), _ROUGH)._replace(cost=0)
+            choice = Choice(population, tournament, samples)
+            return self.trial(choice, self.resolution)._replace(cost=0)
 
-        return self._over_tournaments(trial, 4)
+        return self._over_tournaments(trial)
 
     def cheapest(self) -> Trial:
         goal, problem = self.goal, self.problem
-        samples = self.samples
         if not (goal.overhead or goal.population or goal.generations or problem.mutation_rate):
-            samples = samples or 1  # more individuals fight noise as well, and at less cost
-        start = math.sqrt(goal.overhead / goal.sample_cost) * problem.noise_sd / problem.fitness_sd
-
-        def over_tournaments(samples: int) -> Trial:
-            first = self.best.choice.tournament or 4
-            return self._over_tournaments(lambda s: self._over_populations(s, samples), first)
-
-        least(over_tournaments, start, samples or 1, samples or MOST_SAMPLES, 0.1)
+            self.samples = self.samples or 1  # more individuals fight noise as well, for less
+        settled = self._over_populations
+        if goal.population and not goal.generations:  # each tournament has its own best samples
+            self._over_tournaments(lambda s: self._over_samples(lambda n: settled(s, n)))
+        else:
+            self._over_samples(lambda n: self._over_tournaments(lambda s: settled(s, n)))
         return self._refine(self.best)
 
     def trial(
@@ -144,7 +158,8 @@ class Search:
         quality = before.quality + share * (now.quality - before.quality)
         missing = -(first + share * (last - first))
         # Where the chance of a solution is still nil, the mean shows the way.
-        shortfall = math.ceil(1e5 * (missing + 1 - quality)) if missing > 1e-12 else 0
+        gap = missing + 1 - quality if missing > 1e-12 else 0
+        shortfall = math.ceil(1e4 * math.log1p(1e12 * gap))
         return Trial(shortfall, goal.cost(choice, generations), choice, generations, quality)
 
     def _margin(self, stage: Stage) -> float:
@@ -153,33 +168,48 @@ class Search:
             return margin
         return min(margin, stage.chance(self.goal.solution) - self.goal.confidence)
 
-    def _over_tournaments(self, score: Callable[[int], Trial], start: int) -> Trial:
+    def _over_tournaments(self, score: Callable[[int], Trial]) -> Trial:
         most = min(MOST_TOURNAMENT, max((self.goal.population or MOST_POPULATION) // 2, 2))
-        return least(score, start, self.tournament or 2, self.tournament or most, 0.05)
+        start = self.best.choice.tournament or 4
+        return least(score, start, self.tournament or 2, self.tournament or most, self.within)
+
+    def _over_samples(self, score: Callable[[int], Trial]) -> Trial:
+        best = self.best
+        start = papers_samples(self.problem, self.goal) if best.shortfall else best.choice.samples
+        return least(score, start, self.samples or 1, self.samples or MOST_SAMPLES, self.within)
 
     def _over_populations(self, tournament: int, samples: int) -> Trial:
-        low, high = population_range(self.goal, tournament, samples)
+        goal, problem = self.goal, self.problem
+        low, high = population_range(goal, tournament, samples)
 
+        @cache
         def trial(population: int) -> Trial:
             if self.steps > _STEPS_PER_SEARCH:
                 return _HOPELESS
-            # There is no need to follow a run once it is far dearer than one that does the job.
-            most_cost = (
-                math.inf if self.best.shortfall or population == high else 2 * self.best.cost
-            )
-            result = self.trial(Choice(population, tournament, samples), _ROUGH, most_cost)
+            # Once the goal is met, no run is followed past that cost. Those that fall short are
+            # then compared by their quality at one cost, which leads towards cheaper ones.
+            most_cost = math.inf if self.best.shortfall else self.best.cost
+            result = self.trial(Choice(population, tournament, samples), self.resolution, most_cost)
             self.best = min(self.best, result)
             return result
 
-        # Under a deadline or mutation no population may do, which one trial is enough to show.
-        doubtful = (self.goal.generations or self.problem.mutation_rate) and not self.goal.budget
-        if doubtful and (largest := trial(high)).shortfall:
-            return largest
         start = self._usual_population(tournament, samples)
         if 0 < self.best.choice.population < MOST_POPULATION:
             population, *rest = self.best.choice
             start *= population / self._usual_population(*rest)
-        return least(trial, start, low, high, 0.04)
+
+        # One trial, of the most promising population, shows whether a search is worth making.
+        best, promising = self.best, start
+        if goal.generations and not best.shortfall:
+            promising = best.cost // goal.cost(Choice(1, tournament, samples), goal.generations)
+        elif goal.generations or (problem.mutation_rate and best.shortfall and not goal.budget):
+            promising = high
+        first = trial(min(max(round(promising), low), high))
+        many_to_try = goal.generations or not self.samples
+        if (first.shortfall and promising == high) or (first > best and many_to_try):
+            return first
+        within = min(self.within / 2, 0.03 if goal.generations else 1)
+        return min(first, least(trial, start, low, high, within))
 
     def _usual_population(self, tournament: int, samples: int) -> float:
         """Konfršt's equation 5, roughly, as a place to start."""
@@ -203,8 +233,6 @@ class Search:
 
         if goal.generations:
             return lasting(goal.generations)
-        if goal.population:
-            rough = self.trial(rough.choice)
         below, above = max(math.floor(rough.generations), 1), max(math.ceil(rough.generations), 1)
         # One generation less is worth trying only in a short run, or to keep within the budget.
         return min(map(lasting, {below, above} if above < 50 or goal.budget else {above}))
