@@ -8,7 +8,7 @@ from typing import Any
 from gatheory.derive.document import Claim, Document, Given, InputError, Place, Step
 from gatheory.derive.parser import Scope, parse_givens, parser_for
 from gatheory.derive.reader import SIGNS, read_chain
-from gatheory.derive.results import Report, Result, Typeset
+from gatheory.derive.results import Report, Result
 from gatheory.derive.sources import load
 from gatheory.derive.syntax import RELATIONS, Node
 from gatheory.derive.verify import TIMEOUT, verify
@@ -77,7 +77,7 @@ def check(
     return verify(claim_document(claim, given), timeout).results[0]
 
 
-class Derivation(Typeset):
+class Derivation:
     """A chain built one step at a time. Each step is checked as it is added.
 
     >>> Derivation("Integral(1/x, (x, 1, a))", given="a > 1").step("=", "?").step("<", "a").verdict

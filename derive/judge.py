@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from flint import arb
+from sympy import factor_cache
 
 from gatheory.derive import holes, statement
 from gatheory.derive.advice import Heuristics
@@ -22,6 +23,9 @@ from gatheory.derive.search import hunt, mend
 from gatheory.derive.search.points import Point
 from gatheory.derive.search.trial import Finding, Trial
 from gatheory.derive.syntax import Node, TooLargeError, number
+
+# SymPy 1.14 records composite factors as prime and then raises, as in sqrt(132^2 * 10^26 - 1).
+factor_cache.add = lambda *_: None
 
 PROOF_SHARE, SEARCH_SHARE = 0.55, 0.85  # of the time limit
 _NO_POINT = "no point was found that meets the givens: they may contradict each other"

@@ -31,6 +31,7 @@ class Typeset:
     def _repr_latex_(self) -> str:
         from gatheory.derive.latex import notebook_latex
 
+        assert isinstance(self, Result | Report)
         return notebook_latex(self)
 
 

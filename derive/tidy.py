@@ -16,7 +16,7 @@ from gatheory.derive.symbolic import from_sympy, standard
 from gatheory.derive.syntax import Node
 
 
-class phi(sympy.Function):
+class phi(sympy.Function):  # type: ignore[misc]
     """The normal density, kept whole."""
 
 

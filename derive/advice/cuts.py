@@ -1,7 +1,6 @@
 """Where to cut the range of an integral: at kinks, jumps and poles."""
 
 from contextlib import suppress
-from functools import cmp_to_key
 
 from sympy import Abs, Expr, S, cos, pi, sin
 
@@ -49,7 +48,7 @@ def propose(span: Span, needs: list[Fact], context: Context) -> list[Expr]:
         context.require([place], "a kink or a pole may or may not lie inside the range")
         if all(context.known_sign(point - other) for other in kept):
             kept.append(point)
-    return sorted(kept, key=cmp_to_key(lambda a, b: context.known_sign(a - b)))
+    return sorted(kept, key=lambda a: sum(context.known_sign(a - b) for b in kept))
 
 
 def _zeros(factor: Expr, span: Span, context: Context) -> list[Expr]:

@@ -66,7 +66,7 @@ def _step(body: Expr, term: _Term, x: Symbol, context: Context) -> Expr | None:
 
 def propose(span: Span, context: Context) -> Iterator[object]:
     """`span.body` is in normal form, and Gaussian."""
-    x, function, stuck = span.x, S.Zero, {}
+    x, function, stuck = span.x, S.Zero, dict[Expr, Expr]()
     pending = terms_of(span.body, x)
     for _ in range(MAX_STEPS):
         read = {body: term for body in pending if (term := _read(body, x, context))}

@@ -42,7 +42,7 @@ MAX_BITS = 1_000_000
 MAX_FACTORIAL = 5000
 
 
-class Phi(Function):
+class Phi(Function):  # type: ignore[misc]
     """The standard normal distribution function."""
 
     @classmethod
@@ -57,7 +57,7 @@ def phi(u: Expr) -> Expr:
     return exp(-(u**2) / 2) / sympy.sqrt(2 * S.Pi)
 
 
-class RGamma(Function):
+class RGamma(Function):  # type: ignore[misc]
     """1/gamma, which is defined everywhere, so that RGamma(u) = u*RGamma(u + 1) always holds."""
 
     @classmethod
@@ -67,7 +67,7 @@ class RGamma(Function):
         return 1 / sympy.gamma(u) if (2 * u).is_Integer and abs(u) < MAX_FACTORIAL else None
 
 
-class Zeta(Function):
+class Zeta(Function):  # type: ignore[misc]
     """Riemann's function, for arguments above 1."""
 
     @classmethod
@@ -75,7 +75,7 @@ class Zeta(Function):
         return sympy.zeta(u) if (u / 2).is_Integer and 0 < u < 200 else None
 
 
-class Size(Abs):
+class Size(Abs):  # type: ignore[misc]
     """The absolute value."""
 
     @classmethod
@@ -86,7 +86,7 @@ class Size(Abs):
         return self.args[0] ** exponent if exponent.is_Integer and exponent % 2 == 0 else None
 
 
-class Floor(Function):
+class Floor(Function):  # type: ignore[misc]
     is_integer = True
 
     @classmethod
@@ -94,7 +94,7 @@ class Floor(Function):
         return sympy.floor(u) if u.is_Rational else None
 
 
-class BySign(Function):
+class BySign(Function):  # type: ignore[misc]
     """BySign(u, a, b, c) is a, b or c as u is negative, zero or positive."""
 
     @classmethod
@@ -102,7 +102,7 @@ class BySign(Function):
         return branches[sympy.sign(u) + 1] if u.is_Rational else None
 
 
-class Held(Function):
+class Held(Function):  # type: ignore[misc]
     """A convergent integral or sum with no closed form: Held(body, variable, low, high)."""
 
     @classmethod

@@ -130,8 +130,8 @@ def _mean_value(
         case = context.assuming(below(*ends))
         path = case.assuming(within(t, *ends))
         path.require_regular(along, t, "smooth")
-        near, far = below(*(start, t)[::side]), below(*(t, x)[::side], strict=False)
-        case.assuming(near, far).require_regular(along, t, "continuous")
+        reach = below(*(start, t)[::side]), Fact(">=", side * (x - t))
+        case.assuming(*reach).require_regular(along, t, "continuous")
         slope = settle(side * derivative(along, t), path, checker)
         establish(Fact(weak, slope), path, checker, depth)
         if along.has(Held) and not start.is_infinite:

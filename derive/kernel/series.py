@@ -35,7 +35,7 @@ class Series(NamedTuple):
         return self.terms[0][1] if self.terms else self.error
 
 
-class _LittleO(Function):
+class _LittleO(Function):  # type: ignore[misc]
     """Stands for the remainder in an asymptotic formula."""
 
 

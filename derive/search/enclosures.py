@@ -62,7 +62,7 @@ def _tail(span: Span, kind: type[Held], checker: Checker) -> Ball:
 
 
 def _series(span: Span, bits: int, checker: Checker) -> Ball:
-    last = max(span.low, 0) + min(bits, 3000)
+    last = max(span.low, S.Zero) + min(bits, 3000)
     with flint.ctx.workprec(bits):
         head = evaluate(Total.of(*span._replace(high=last)), {})
         rest = span._replace(low=last + 1)

@@ -82,11 +82,9 @@ def height(value: Expr) -> float:
     """How far from simple a value is."""
     if value in SIMPLE:
         return SIMPLE.index(value) / 4
-    return (
-        4 + abs(value.p).bit_length() + value.q.bit_length()
-        if value.is_Rational
-        else 12 + value.count_ops()
-    )
+    if value.is_Rational:
+        return 4 + int(value.p).bit_length() + int(value.q).bit_length()
+    return 12 + int(value.count_ops())
 
 
 @lru_cache(maxsize=4096)

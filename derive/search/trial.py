@@ -1,5 +1,6 @@
 """Try a claim at one exact point."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -104,12 +105,9 @@ class Trial:
 
     def estimated(self, point: Point, digits: int, effort: int = 400_000) -> Finding:
         at = self.coordinates(point)
-        values = []
-        for node in self.claim.args:
-            values.append(estimate(node, at, digits, effort))
-            if values[-1] is None:
-                return UNKNOWN
-        left, right = values
+        left = estimate(self.claim.args[0], at, digits, effort)
+        if left is None or (right := estimate(self.claim.args[1], at, digits, effort)) is None:
+            return UNKNOWN
         with mp.workdps(digits + 12):
             close = abs(left - right) <= mp.mpf(10) ** (3 - digits) * max(1, abs(left), abs(right))
             sign = 0 if close else int(mp.sign(left - right))
@@ -150,7 +148,7 @@ class Trial:
                         if sign == 0
                         else f"the sides differ by {_decimal(abs(gap), 3)}"
                     )
-                    return Finding("fails", reason, *_shown((left, right), point, known, gap))
+                    return _failure(reason, (_shown(e, point, known, gap) for e in (left, right)))
                 if not (gap.is_finite() or held):
                     break
                 scale = max(arb(a).abs_upper(), arb(b).abs_upper())
@@ -164,9 +162,7 @@ class Trial:
             met = exactly(Fact(self.claim.op, difference), point)
             if met is False:
                 reason = "the relation fails exactly" if 0 in allowed else "the sides are equal"
-                return Finding(
-                    "fails", reason, *(str(_exact(e, point) or "") for e in (left, right))
-                )
+                return _failure(reason, (str(_exact(e, point) or "") for e in (left, right)))
             return Finding("holds") if met else UNKNOWN
         return found
 
@@ -185,7 +181,12 @@ class Trial:
             (f"{node} diverges" for node in infinite if has_binder(node)),
             "only one side is infinite",
         )
-        return Finding("fails", reason, *(str(_exact(e, point) or "finite") for e in (left, right)))
+        return _failure(reason, (str(_exact(e, point) or "finite") for e in (left, right)))
+
+
+def _failure(reason: str, sides: Iterable[str]) -> Finding:
+    left, right = sides
+    return Finding("fails", reason, left, right)
 
 
 def _decimal(value: Ball, digits: int) -> str:
@@ -206,18 +207,13 @@ def _exact(e: Expr, point: Point) -> Node | None:
     return None
 
 
-def _shown(sides: tuple[Expr, Expr], point: Point, known: dict[Expr, Ball], gap: Ball) -> list[str]:
-    """Each side, exactly if that is short, and to enough digits to show the gap."""
-    texts = []
-    for e in sides:
-        value = arb(evaluate(e, known))
-        hidden = (
-            (abs(value) / abs(gap)).log() / arb(10).log() if gap != 0 and value != 0 else arb(0)
-        )
-        digits = 6 + (
-            int(float(hidden.mid().max(arb(0)).min(arb(44)))) if hidden.is_finite() else 0
-        )
-        exact, decimal = _exact(e, point), _decimal(value, digits)
-        whole = exact is not None and str(exact).lstrip("-").isdigit()
-        texts.append(decimal if exact is None else str(exact) if whole else f"{exact} = {decimal}")
-    return texts
+def _shown(e: Expr, point: Point, known: dict[Expr, Ball], gap: Ball) -> str:
+    """One side, exactly if that is short, and to enough digits to show the gap."""
+    value, exact = arb(evaluate(e, known)), _exact(e, point)
+    hidden = (abs(value) / abs(arb(gap))).log_base(10)
+    digits = 6 + (int(min(max(float(hidden), 0), 44)) if hidden.is_finite() else 0)
+    if exact is None:
+        return _decimal(value, digits)
+    return (
+        str(exact) if str(exact).lstrip("-").isdigit() else f"{exact} = {_decimal(value, digits)}"
+    )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from string import ascii_letters
 
 from rich import box
 from rich.padding import Padding
@@ -37,54 +38,62 @@ def _say(text: str | Text, indent: int = 0) -> None:
 
 
 def print_verdicts(reports: Sequence[Report], checks: Sequence[Check]) -> None:
-    results = [result for report in reports for result in report.results]
-    built_in = [
-        result for report in reports if report.document.built_in for result in report.results
-    ]
-    if built_in:
-        table = plain_table("Result", "Verdict", "What it is", "Rests on")
-        premises = {result.id for result in built_in if result.claim.kind == "assume"}
-        for result in built_in:
-            basis = [
-                r.rpartition(":")[2]
-                for r in result.rests_on
-                if r in premises or r.startswith("approx") or len(premises) < 2
-            ]
-            table.add_row(result.id, _word(result.verdict), result.claim.title, ", ".join(basis))
-        console().print(table)
+    if papers := [report for report in reports if report.document.built_in]:
+        console().print(_results_table(papers))
     for report in reports:
-        for result in report.results:
-            for step in result.steps:
-                if not report.document.built_in or step.verdict not in ("proved", "assumed"):
-                    _print_step(step)
-            if not (report.document.built_in or result.steps):
-                _say(
-                    Text.assemble(
-                        f"{result.claim.place.file}:{result.claim.place.line}: ",
-                        _word("assumed"),
-                        f": {result.claim.title or result.id}",
-                    )
-                )
+        _print_steps(report)
     if checks:
         table = plain_table("Cross-check", "Outcome", "Figures")
-        table.columns[0].no_wrap = False
         for check in checks:
             table.add_row(check.name, _word("passed" if check.passed else "FAILED"), check.figures)
+        table.columns[0].no_wrap = False
         console().print("", table, sep="\n")
     errata = [erratum for report in reports for erratum in report.errata]
     print_errata(errata)
-    counts = Counter(step.verdict for result in results for step in result.steps)
-    if counts.total() != 1 or checks or errata:
-        parts = [
-            "Steps: " + (", ".join(f"{counts[v]} {v}" for v in WORST_FIRST if counts[v]) or "none")
-        ]
-        parts += [f"Cross-checks: {sum(c.passed for c in checks)} of {len(checks)} passed"] * bool(
-            checks
-        )
-        parts += [f"Errata: {sum(e.confirmed for e in errata)} of {len(errata)} confirmed"] * bool(
-            errata
-        )
-        _say("\n" + ". ".join(parts) + ".")
+    counts = Counter(s.verdict for report in reports for r in report.results for s in r.steps)
+    steps = ", ".join(f"{counts[verdict]} {verdict}" for verdict in WORST_FIRST if counts[verdict])
+    totals = [f"Steps: {steps or 'none'}."]
+    if checks:
+        totals.append(f"Cross-checks: {sum(c.passed for c in checks)} of {len(checks)} passed.")
+    if errata:
+        totals.append(f"Errata: {sum(e.confirmed for e in errata)} of {len(errata)} confirmed.")
+    if counts.total() != 1 or len(totals) > 1:
+        _say("\n" + " ".join(totals))
+
+
+def _results_table(papers: Sequence[Report]) -> Table:
+    """Premises are lettered, so that each result can list its own on one line."""
+    table = plain_table("Result", "Verdict", "Rests on", "What it is")
+    letters: dict[str, str] = {}
+    for report in papers:
+        results = {result.id: result for result in report.results}
+        needed = {key for result in report.results for key in (result.id, *result.rests_on)}
+        for claim in report.document.claims:
+            key = report.document.id_of(claim.label)
+            if claim.kind == "assume" and key in needed:
+                letters[key] = ascii_letters[len(letters)]
+                table.add_row(key, _word("assumed"), "", f"({letters[key]}) {claim.title}")
+            elif claim.kind == "claim" and (result := results.get(key)):
+                basis = "".join(
+                    letters[premise] for premise in letters if premise in result.rests_on
+                )
+                regimes = [r.split(" as ")[1] for r in result.rests_on if " as " in r]
+                limits = (r.replace(" -> ", "→").replace("oo", "∞") for r in regimes)
+                table.add_row(key, _word(result.verdict), " ".join([basis, *limits]), claim.title)
+        table.add_section()
+    return table
+
+
+def _print_steps(report: Report) -> None:
+    """Every step of a user's document; of a built-in one, only those that went wrong."""
+    for result in report.results:
+        for step in result.steps:
+            if not report.document.built_in or step.verdict not in ("proved", "assumed"):
+                _print_step(step)
+        if not (report.document.built_in or result.steps):
+            claim = result.claim
+            place = f"{claim.place.file}:{claim.place.line}: "
+            _say(Text.assemble(place, _word("assumed"), f": {claim.title or result.id}"))
 
 
 def _print_step(step: StepResult) -> None:
