@@ -68,7 +68,7 @@ def populations(noise_sd: float) -> Regime:
 
 LONGER = (1e2, 1e4, 1e6)
 NOISIER = ("σ = 10, 30, 100, l = 100", [(100, 10), (100, 30), (100, 100)])
-TIME_PATHS = {
+TIME_PATHS: dict[str, tuple[str, Sequence[tuple[float, float]]]] = {
     "noisy_convergence_time": ("l = 1e2, 1e4, 1e6, σ = 5", [(l, 5) for l in LONGER]),
     "small_noise_time": ("l = 1e2, 1e4, 1e6, σ = 1", [(l, 1) for l in LONGER]),
     "medium_noise_time": ("l = 1e2, 1e4, 1e6, σ = √l/2", [(l, l**0.5 / 2) for l in LONGER]),

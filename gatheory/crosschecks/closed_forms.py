@@ -63,7 +63,7 @@ FORMS = {
     "order_density": Form(
         references.order_density,
         lambda x, i, n: numeric.order_density(x, i, n),
-        [(0.3, 2, 5), (-2, 1, 3), (3, 9, 9)],
+        [(0.3, 2, 5), (-2, 1, 3), (3, 9, 9), (4, 1, 24)],
     ),
     "winner_mean": Form(
         references.winner_mean,

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gatheory import numeric
+from gatheory.numeric.blocks import trap_sd
 from gatheory.numeric.forecasting import crossing_time
 from gatheory.sim import Estimate, Simulation, simulate
 from gatheory.sim.results import estimate, margin
-from gatheory.trajectories import trap_sd
 
 Reals = NDArray[np.float64]
 

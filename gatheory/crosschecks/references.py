@@ -40,6 +40,8 @@ def expected_max(s: Real) -> Real:
 
 def order_density(x: Real, i: Real, n: Real) -> Real:
     """The slope of the chance that at least i of n draws fall below x."""
+    if x > 0:  # by symmetry, since a chance near 1 has no digits left for its slope
+        x, i = -x, n + 1 - i
 
     def at_least(x: Real) -> Real:
         below, above = mp.ncdf(x), mp.ncdf(-x)

@@ -50,7 +50,7 @@ class Times(NamedTuple):
     def errors(self) -> Reals:
         """Of equation 8 and of the forecast, in percent."""
         means = [time.mean for time in self.measured]
-        return 100 * (np.array([self.papers, self.forecast]) / means - 1)
+        return np.asarray(100 * (np.divide([self.papers, self.forecast], means) - 1))
 
 
 @cache

@@ -116,11 +116,17 @@ def table_1() -> Table:
 
 def traps_figure() -> Plot:
     figure, (axes,) = panels(1)
+    worst = 0.0
     for traps, colour in zip((*TRAPS, Traps(6, 10)), COLOURS, strict=False):
         sizes = np.geomspace(2**traps.block_size, traps.population_for(0.999), 12).round()
         label = f"{traps.blocks} traps of {traps.block_size} bits"
-        draw_estimates(axes, sizes, [trap_quality(traps, int(n)) for n in sizes], colour, label)
-        axes.plot(sizes, traps.predicted_quality(sizes), "--", color=colour)
+        measured, model = (
+            [trap_quality(traps, int(n)) for n in sizes],
+            traps.predicted_quality(sizes),
+        )
+        draw_estimates(axes, sizes, measured, colour, label)
+        axes.plot(sizes, model, "--", color=colour)
+        worst = max(worst, *([quality.mean for quality in measured] - model))
     axes.set(xscale="log", xlabel="population $n$", ylabel=QUALITY)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.plot([], "k--", label="model")
@@ -128,7 +134,8 @@ def traps_figure() -> Plot:
     caption = (
         f"Not in the paper. Solid lines are means of {RUNS} runs with 95% bands, crossing whole "
         "blocks; dashed lines are equations 2 and 4. The model pits the right block against its "
-        "strongest rival alone, and is pessimistic for long blocks in small populations."
+        "strongest rival alone. For long blocks in small populations it is too low, here by up to "
+        f"{worst:.2f}."
     )
     return Plot.of(figure, "konfrst-traps", "The gambler's ruin on deceptive traps", caption)
 

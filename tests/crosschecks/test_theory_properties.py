@@ -34,15 +34,18 @@ ARGUMENTS = {
 
 
 @pytest.mark.parametrize("name", [name for name, form in FORMS.items() if form.arguments])
-@settings(max_examples=4)
-@given(data=st.data())
-def test_closed_forms_match_quadrature(name, built_in, data):
+def test_closed_forms_match_quadrature(name, built_in):
     found = (report.document.definitions for report in built_in.values())
     theory = Theory(next(definitions for definitions in found if name in definitions))
-    values = [data.draw(ARGUMENTS[key], key) for key in FORMS[name].arguments]
-    derived, computed = FORMS[name].errors(theory, name, values)
-    assert derived <= DERIVED_LIMIT
-    assert computed <= 1e-12
+
+    @settings(max_examples=5)
+    @given(st.tuples(*(ARGUMENTS[key] for key in FORMS[name].arguments)))
+    def agree(values):
+        derived, computed = FORMS[name].errors(theory, name, values)
+        assert derived <= DERIVED_LIMIT
+        assert computed <= 1e-12
+
+    agree()
 
 
 @given(proportions, lengths, tournaments, noise_sds)
