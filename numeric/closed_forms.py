@@ -10,12 +10,14 @@ def winner_mean(
     mean: ArrayLike, sd: ArrayLike, tournament: ArrayLike = 2, noise_sd: ArrayLike = 0.0
 ) -> Result:
     """The mean true fitness of tournament winners (Miller and Goldberg, equations 2 and 5)."""
-    return with_tournament(g.winner_mean, g.winner_mean_block, tournament, mean, sd, noise_sd)
+    return with_tournament(
+        g.winner_mean_scalar, g.winner_mean_block, tournament, mean, sd, noise_sd
+    )
 
 
 def gain(sd: ArrayLike, tournament: ArrayLike = 2) -> Result:
     """The gain in mean fitness from one selection (Miller and Goldberg, equation 3)."""
-    return with_tournament(g.gain, g.gain_block, tournament, sd)
+    return with_tournament(g.gain_scalar, g.gain_block, tournament, sd)
 
 
 def proportion_rate(
@@ -23,13 +25,13 @@ def proportion_rate(
 ) -> Result:
     """dp/dt, for the proportion p of right bits (Miller and Goldberg, equation 6)."""
     return with_tournament(
-        g.proportion_rate, g.proportion_rate_block, tournament, p, length, noise_sd
+        g.proportion_rate_scalar, g.proportion_rate_block, tournament, p, length, noise_sd
     )
 
 
 def convergence_time(length: ArrayLike, tournament: ArrayLike = 2) -> Result:
     """Generations to converge without noise (Miller and Goldberg, equation 9)."""
-    return with_tournament(g.convergence_time, g.convergence_time_block, tournament, length)
+    return with_tournament(g.convergence_time_scalar, g.convergence_time_block, tournament, length)
 
 
 def noisy_convergence_time(
@@ -37,7 +39,11 @@ def noisy_convergence_time(
 ) -> Result:
     """About the generations to reach p = 1 − 1/length (Miller and Goldberg, equation 10)."""
     return with_tournament(
-        g.noisy_convergence_time, g.noisy_convergence_time_block, tournament, length, noise_sd
+        g.noisy_convergence_time_scalar,
+        g.noisy_convergence_time_block,
+        tournament,
+        length,
+        noise_sd,
     )
 
 
@@ -46,7 +52,7 @@ def small_noise_time(
 ) -> Result:
     """Equation 10 for little noise (Miller and Goldberg, equation 11)."""
     return with_tournament(
-        g.small_noise_time, g.small_noise_time_block, tournament, length, noise_sd
+        g.small_noise_time_scalar, g.small_noise_time_block, tournament, length, noise_sd
     )
 
 
@@ -55,7 +61,7 @@ def medium_noise_time(
 ) -> Result:
     """Equation 10 for noise_sd near √length/2 (Miller and Goldberg, equation 12)."""
     return with_tournament(
-        g.medium_noise_time, g.medium_noise_time_block, tournament, length, noise_sd
+        g.medium_noise_time_scalar, g.medium_noise_time_block, tournament, length, noise_sd
     )
 
 
@@ -64,7 +70,7 @@ def large_noise_time(
 ) -> Result:
     """Equation 10 for much noise, as printed (Miller and Goldberg, equation 13)."""
     return with_tournament(
-        g.large_noise_time, g.large_noise_time_block, tournament, length, noise_sd
+        g.large_noise_time_scalar, g.large_noise_time_block, tournament, length, noise_sd
     )
 
 
@@ -73,7 +79,11 @@ def mended_large_noise_time(
 ) -> Result:
     """Equation 13 with the term that Miller and Goldberg drop."""
     return with_tournament(
-        g.mended_large_noise_time, g.mended_large_noise_time_block, tournament, length, noise_sd
+        g.mended_large_noise_time_scalar,
+        g.mended_large_noise_time_block,
+        tournament,
+        length,
+        noise_sd,
     )
 
 

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gatheory.numeric import generated
-from gatheory.numeric.generated import require
+from gatheory.numeric import generated as g
 from gatheory.numeric.order_statistics import Array, Result, with_tournament
 
-_STEPS = 3
 _QUIET = 1e-150  # stands in for no noise, and changes no digit
-_NUMBERS = SimpleNamespace(**vars(math), maximum=max, minimum=min)
+_NUMBERS = SimpleNamespace(
+    **vars(math), arctan=math.atan, arctan2=math.atan2, arcsinh=math.asinh,
+    maximum=max, minimum=min, count_nonzero=bool,
+)  # fmt: skip
 
 
 def time_to_proportion(
@@ -27,14 +28,15 @@ def time_to_proportion(
 
     It is negative if p is below the initial proportion. With noise, p = 1 takes for ever.
     """
-    g = generated
     if not (isinstance(initial_proportion, float) and initial_proportion == 0.5):
         between = (p, initial_proportion, length, noise_sd)
-        return with_tournament(g.time_between, g.time_between_block, tournament, *between)
+        return with_tournament(g.time_between_scalar, g.time_between_block, tournament, *between)
     if isinstance(noise_sd, (int, float)) and noise_sd == 0:
-        return with_tournament(g.noiseless_time, g.noiseless_time_block, tournament, p, length)
+        return with_tournament(
+            g.noiseless_time_scalar, g.noiseless_time_block, tournament, p, length
+        )
     return with_tournament(
-        g.time_to_proportion, g.time_to_proportion_block, tournament, p, length, noise_sd
+        g.time_to_proportion_scalar, g.time_to_proportion_block, tournament, p, length, noise_sd
     )
 
 
@@ -49,65 +51,72 @@ def proportion_at(
 
     Without noise it is equation 7 until convergence, and 1 from then on.
     """
-    return with_tournament(_proportion, _block, tournament, t, length, noise_sd, initial_proportion)
+    given = (t, length, noise_sd, initial_proportion)
+    return with_tournament(_proportion_scalar, _proportion_block, tournament, *given)
 
 
-def _is_valid(t: Any, length: Any, noise_sd: Any, start: Any) -> Any:
-    in_range = (length >= 1) & (length <= 1e15) & (noise_sd >= 0) & (noise_sd <= 1e100)
-    return in_range & (start >= 1e-100) & (start < 1) & (t == t)
+def _proportion_scalar(t: float, length: float, noise_sd: float, start: float, mu: float) -> float:
+    if 1 <= length <= 1e15 and 0 <= noise_sd <= 1e100 and 1e-100 <= start < 1 and t == t:
+        return float(_solve(_NUMBERS, t, length, noise_sd, start, mu))
+    return math.nan
 
 
-def _proportion(t: Any, length: Any, noise_sd: Any, start: Any, intensity: float) -> Result:
-    given = (t, length, noise_sd, start)
-    if all([isinstance(value, (int, float)) for value in given]) and _is_valid(*given):  # noqa: C419
-        return _solve(_NUMBERS, *map(float, given), intensity)
-    return generated.blockwise(_block, *given, intensity)
+def _proportion_block(t: Array, length: Array, noise_sd: Array, start: Array, mu: Array) -> Result:
+    t = g.checked(t, -math.inf, math.inf, "t", "real")
+    length = g.checked(length, 1, 1e15, "length", "in [1, 1e15]")
+    noise_sd = g.checked(noise_sd, 0, 1e100, "noise_sd", "in [0, 1e100]")
+    start = g.checked(start, 1e-100, math.nextafter(1, 0), "initial_proportion", "in [1e-100, 1)")
+    return _solve(np, t, length, noise_sd, start, mu)
 
 
-def _block(t: Array, length: Array, noise_sd: Array, start: Array, intensity: Array) -> Array:
-    require(
-        _is_valid(t, length, noise_sd, start),
-        "a number t, length in [1, 1e15], noise_sd in [0, 1e100] and initial_proportion in [1e-100, 1)",
-        t=t, length=length, noise_sd=noise_sd, initial_proportion=start,
-    )  # fmt: skip
-    return _solve(np, t, length, noise_sd, start, intensity)  # type: ignore[no-any-return]
-
-
-def _solve(xp: Any, t: Any, length: Any, noise_sd: Any, start: Any, intensity: Any) -> Any:
+def _solve(xp: Any, t: Any, length: Any, noise_sd: Any, start: Any, mu: Any) -> Any:
     """Invert equation 8, for numbers or for arrays as `xp` is math or NumPy.
 
-    Let e = 2σ/√l and tanh ψ = σ|2p − 1|/√(σ² + lp(1 − p)). Then equation 8 reads
-    π/2 − μ|t|/√l = atan(e/tanh ψ) − eψ. Call that the gap. It keeps its digits near p = 0 and
-    p = 1, and it is convex in ψ, so Halley's method converges from a rough guess.
+    Let e = 2σ/√l and h = tanh ψ = σ|2p − 1|/√(σ² + lp(1 − p)). Then equation 8 reads
+    π/2 − μ|t|/√l = atan(e/h) − eψ. Call that the gap: it keeps its digits near p = 0 and p = 1.
     """
     root = xp.sqrt(length)
     e = xp.maximum(2 * noise_sd / root, _QUIET)
+    u = 2 * start - 1
+    side, gap = xp.copysign(1.0, u), math.pi / 2
+    if xp.count_nonzero(u):
+        w, lead = 4 * start * (1 - start), abs(u)
+        psi = xp.arcsinh(lead * e / xp.sqrt(w * (1 + e * e)))
+        gap = xp.arctan2(xp.sqrt(e * e + w), lead) - e * psi
+    gap = gap - side * t * mu / root
+    side = side * xp.copysign(1.0, math.pi / 2 - gap)  # past π/2, p has crossed 1/2
+    # At ψ = 350 the tail is below 1e-300, and counts as 0.
+    gap = xp.maximum(xp.minimum(gap, math.pi - gap), -350 * e)
+    return (1 + side) / 2 - side * _tail(xp, e, gap)
+
+
+def _tail(xp: Any, e: Any, gap: Any) -> Any:
+    """The lesser of p and 1 − p. The unknown is y = exp(2ψ) − 1, which holds both h and 1 − h."""
     e2 = e * e
-    u, w = 2 * start - 1, 4 * start * (1 - start)
-    side = xp.copysign(1.0, u)
-    gap = math.pi / 2
-    if u.any() if xp is np else u:
-        gap = xp.atan2(xp.sqrt(e2 + w), abs(u)) - e * xp.asinh(abs(u) * e / xp.sqrt(w * (1 + e2)))
-    gap = gap - side * t * intensity / root
-    # A gap past π/2 means that p has crossed 1/2.
-    side = side * xp.copysign(1.0, math.pi / 2 - gap)
-    gap = xp.maximum(xp.minimum(gap, math.pi - gap), -400 * e)
+    wide = 1 + e2
+    # The first guess takes 1/(ψ/e + 2/π) for the arctangent, and adds what that lacks far out.
+    b, c = gap / e + e * (2 / math.pi), 1 - gap * (2 / math.pi)
+    larger = xp.sqrt(b * b + 4 * c) + abs(b)
+    psi = xp.maximum(2 * c / larger, -0.5 * xp.copysign(larger, b))
+    square = psi * psi
+    twice = 2 * (psi + square / ((square + 2) * wide))
+    y = xp.maximum(xp.exp(twice) - 1, twice)
 
-    # The guess: ψ is at least where tanh ψ = 1 would put it. Near p = 1/2 it is about ex,
-    # where 1/(x + 2/π) − e²x = gap.
-    b, c = gap + e2 * (2 / math.pi), 1 - gap * (2 / math.pi)
-    scale = 1 / e
-    b = b * scale
-    big = xp.sqrt(b * b + 4 * c) + abs(b)
-    psi = xp.maximum(2 * c / big, xp.maximum(-xp.copysign(big, b) / 2, (xp.atan(e) - gap) * scale))
-    scale = scale / (1 + e2)
-    for _ in range(_STEPS):
-        h = xp.tanh(psi)
+    # Each step adds to ψ a Padé approximant of the inverse function, and quadruples the digits.
+    scale, half = 1 / (e * wide), 0.5 * e
+    for _ in range(2):
+        y = abs(y) + 1e-300
+        total = 2 + y
+        h = y / total
         h2 = h * h
-        k = (xp.atan2(e, h) - e * psi - gap) * scale
-        psi = psi + k * (h2 + e2) / (1 - k * h * (1 - h2))
+        k = (xp.arctan(e / h) - half * xp.log(1 + y) - gap) * scale
+        newton, bend = k * (h2 + e2), k * (1 - h2)
+        halley = bend * h
+        third = halley * halley + newton * (newton - bend * (1 - 3 * h2))
+        step = newton / (1 - halley + third / 3)  # the tanh of what ψ gains
+        y = total * (h + step) / (1 - step)
 
-    h = xp.tanh(psi)
+    total = 2 + y
+    h = y / total
     norm = h * h + e2
-    tail = e2 / norm * (xp.exp(-psi) * (1 + h)) ** 2 / (2 + 2 * h * xp.sqrt((1 + e2) / norm))
-    return (1 + side) / 2 - side * tail
+    return (y < 1e302) * (e2 / norm) * (1 + h) / total / (1 + h * xp.sqrt(wide / norm))

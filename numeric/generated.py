@@ -1,120 +1,137 @@
 # ruff: noqa: E501
 # fmt: off
-"""x"""
+"""Generated from the derivations by `python -m gatheory.derive.codegen numeric/generated.py`. Do not edit."""
 
 import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.lib.introspect import opt_func_info
 
-_BLOCK = 8192  # a block's temporaries stay in the processor's cache
-_NUMBER = (float, int)
+_BLOCK = 16000  # a block's temporaries stay in the processor's cache, and on malloc's heap
+_NUMBER = (float, int, np.integer, np.floating)
+_SLOW_LOG1P = "'current': 'baseline" in str(opt_func_info("^log1p$", "float64"))
 
 
+def evaluate(scalar: Callable[..., float], kernel: Callable[..., Any], *arguments: Any) -> Any:
+    """Use plain Python for single numbers, and NumPy for arrays and for whatever Python refuses."""
+    for argument in arguments:
+        if not isinstance(argument, _NUMBER):
+            return blockwise(kernel, *arguments)
+    try:
+        value = scalar(*map(float, arguments))
+    except (ArithmeticError, ValueError):
+        value = math.nan
+    return value if value == value else float(blockwise(kernel, *arguments))
+
+
+@np.errstate(all="ignore")
 def blockwise(kernel: Callable[..., Any], *arguments: Any) -> Any:
-    """Broadcast the arguments, and hand them to the kernel as floats, one block at a time."""
-    arrays = [_numeric(argument) for argument in arguments]
-    layout = np.broadcast(*arrays)
-    with np.errstate(all="ignore"):
-        if layout.size <= _BLOCK:
-            result = np.empty(layout.shape)
-            if layout.size:
-                result[...] = kernel(*[array.astype(float, copy=False) for array in arrays])
-            return result[()]
-        # Single numbers stay single, so that what depends on them alone costs nothing.
-        block: list[Any] = [
-            array.astype(float).flat[0] if array.size == 1 else None for array in arrays
-        ]
-        varying = [index for index, value in enumerate(block) if value is None]
-        result = np.empty(layout.shape)
-        with np.nditer(
-            [result, *(arrays[index] for index in varying)],
-            ["external_loop", "buffered"],
-            [["writeonly"]] + [["readonly"]] * len(varying),
-            [np.dtype(float)] * (1 + len(varying)),
-            casting="same_kind",
-            buffersize=_BLOCK,
-        ) as blocks:
-            for out, *parts in blocks:
-                for index, part in zip(varying, parts, strict=True):
-                    block[index] = part
-                out[...] = kernel(*block)
-        return result
+    """Broadcast the arguments, and hand them to the kernel one block at a time."""
+    arrays = list(map(_real, arguments))
+    result = np.empty(np.broadcast(*arrays).shape)
+    if result.size <= _BLOCK:
+        if result.size:
+            result[...] = kernel(*arrays)
+        return result[()]
+    # Single numbers stay single, so that what depends on them alone costs nothing.
+    varying = [index for index, array in enumerate(arrays) if array.size > 1]
+    block = [array.reshape(()) if array.size == 1 else None for array in arrays]
+    with np.nditer(
+        [result, *(arrays[index] for index in varying)],
+        ["external_loop", "buffered"],
+        [["writeonly"]] + [["readonly"]] * len(varying),
+        buffersize=_BLOCK,
+    ) as blocks:
+        for out, *parts in blocks:
+            for index, part in zip(varying, parts, strict=True):
+                block[index] = part
+            out[...] = kernel(*block)
+    return result
 
 
-def _numeric(argument: Any) -> Any:
+def _real(argument: Any) -> Any:
     array = np.asarray(argument)
     if array.dtype.kind in "fiub":
         return array
     try:
         if array.dtype.kind == "O":  # such as integers past 64 bits
             return np.vectorize(float, otypes="d")(array)
-    except (TypeError, OverflowError):
+    except (TypeError, ValueError, OverflowError):
         pass
     raise ValueError(f"expected real numbers that a float can hold, not {argument!r:.60}")
 
 
+def checked(x: Any, low: float, high: float, name: str, domain: str, whole: bool = False) -> Any:
+    """The block as floats, if it lies in the argument's domain."""
+    integers, x = x.dtype.kind != "f", x.astype(float, copy=False)
+    if not (low <= x.item(x.argmin()) and x.item(x.argmax()) <= high):
+        require((low <= x) & (x <= high), f"{name} {domain}", **{name: x})
+    if whole and not integers:
+        require(np.floor(x) == x, f"{name} {domain}", **{name: x})
+    return x
+
+
 def require(holds: Any, condition: str, /, **values: Any) -> None:
     """Raise an error that shows the first values at which the condition fails."""
-    if not holds.all():
+    if np.count_nonzero(holds) < holds.size:
         first = np.unravel_index(np.argmin(holds), holds.shape)
         found = (f"{name} = {np.broadcast_to(x, holds.shape)[first]}" for name, x in values.items())
         raise ValueError(f"expected {condition}, but {', '.join(found)}")
 
 
-def _within(x: Any, low: float, high: float, name: str, condition: str) -> None:
-    least, most = (
-        (x.min() if low > -math.inf else low, x.max() if high < math.inf else high)
-        if x.ndim
-        else (x, x)
-    )
-    if not (low <= least and most <= high):
-        require((low <= x) & (x <= high), condition, **{name: x})
+def _log1p(x: Any) -> Any:
+    """Where NumPy has no vector log1p, it is quicker to mend the rounding of log(1 + x)."""
+    if not _SLOW_LOG1P or np.size(x) < 2000:
+        return np.log1p(x)
+    u = 1.0 + x
+    lost = np.subtract(x, u - 1.0)
+    lost /= u
+    np.fmax(lost, -1.0, out=lost)  # it is NaN where the logarithm is infinite
+    lost += np.log(u, out=u)
+    return lost
 
 
 def expected_max(n: Any) -> Any:
     """Miller and Goldberg, equation 1: the mean of the largest of n standard normal values.
 
-    expected_max(n) = Integral(x*(n*binomial(n - 1, n - 1)*Phi(x)^(n - 1)*(1 - Phi(x))^(n -
-        n)*phi(x)), (x, -oo, oo))
+    expected_max(n) = Integral(x*order_density(x, n, n), (x, -oo, oo))
     Domain: n integer in [1, 1e15]
     Computed as: a fitted polynomial of degree 35 in log(log(n) + 2)
     Measured error: at most 5.5e-16 (relative) at 15 points
     """
-    if isinstance(n, _NUMBER):
-        try:
-            n = float(n)
-            if n >= 1.0 and n <= 1e+15 and float(math.floor(n)) == n:
-                t1 = math.log(n)
-                t2 = math.log(t1 + 2.0) * 0.6875 - 1.4765625
-                t3 = (-3.2083166103070488e-06 * t2 - 4.384026894301423e-06) * t2
-                t4 = (t3 + 3.623067176399388e-05) * t2 + 4.0530028014738803e-05
-                t5 = (t4 * t2 - 0.00019464626156811312) * t2 - 0.0001695098412468778
-                t6 = (t5 * t2 + 0.0006639964585000226) * t2 + 0.00041576273951656633
-                t7 = (t6 * t2 - 0.001619656607771495) * t2 - 0.0006284403818064604
-                t8 = (t7 * t2 + 0.003013729185556516) * t2 + 0.00048249213106790447
-                t9 = (t8 * t2 - 0.004444668691920241) * t2 + 0.00023781754677301597
-                t10 = (t9 * t2 + 0.005297446624724688) * t2 - 0.0013039107230216518
-                t11 = (t10 * t2 - 0.00509555942930793) * t2 + 0.002025349276327001
-                t12 = (t11 * t2 + 0.003823706817264111) * t2 - 0.0015910062924183272
-                t13 = (t12 * t2 - 0.0020541405399876027) * t2 - 0.0005043252248911227
-                t14 = (t13 * t2 + 0.0008973103879771107) * t2 + 0.0041428768191880145
-                t15 = (t14 * t2 - 0.0018932838496484856) * t2 - 0.008242016951226578
-                t16 = (t15 * t2 + 0.006870441472279769) * t2 + 0.009838382531610236
-                t17 = (t16 * t2 - 0.01720278589865983) * t2 - 0.001455524260175853
-                t18 = (t17 * t2 + 0.028929624356684343) * t2 - 0.03412250836343512
-                t19 = (t18 * t2 - 0.0048765726880808085) * t2 + 0.11964442898884728
-                t20 = (t19 * t2 - 0.34799290527031373) * t2 + 0.47853634000947276
-                return t1 * t20
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(expected_max_block, n)
+    return evaluate(expected_max_scalar, expected_max_block, n)
+
+
+def expected_max_scalar(n: float) -> float:
+    if not (n >= 1.0 and n <= 1e+15 and float(math.floor(n)) == n):
+        return math.nan
+    t1 = math.log(n)
+    t2 = math.log(t1 + 2.0) * 0.6875 - 1.4765625
+    t3 = (-3.2083166103070488e-06 * t2 - 4.384026894301423e-06) * t2
+    t4 = (t3 + 3.623067176399388e-05) * t2 + 4.0530028014738803e-05
+    t5 = (t4 * t2 - 0.00019464626156811312) * t2 - 0.0001695098412468778
+    t6 = (t5 * t2 + 0.0006639964585000226) * t2 + 0.00041576273951656633
+    t7 = (t6 * t2 - 0.001619656607771495) * t2 - 0.0006284403818064604
+    t8 = (t7 * t2 + 0.003013729185556516) * t2 + 0.00048249213106790447
+    t9 = (t8 * t2 - 0.004444668691920241) * t2 + 0.00023781754677301597
+    t10 = (t9 * t2 + 0.005297446624724688) * t2 - 0.0013039107230216518
+    t11 = (t10 * t2 - 0.00509555942930793) * t2 + 0.002025349276327001
+    t12 = (t11 * t2 + 0.003823706817264111) * t2 - 0.0015910062924183272
+    t13 = (t12 * t2 - 0.0020541405399876027) * t2 - 0.0005043252248911227
+    t14 = (t13 * t2 + 0.0008973103879771107) * t2 + 0.0041428768191880145
+    t15 = (t14 * t2 - 0.0018932838496484856) * t2 - 0.008242016951226578
+    t16 = (t15 * t2 + 0.006870441472279769) * t2 + 0.009838382531610236
+    t17 = (t16 * t2 - 0.01720278589865983) * t2 - 0.001455524260175853
+    t18 = (t17 * t2 + 0.028929624356684343) * t2 - 0.03412250836343512
+    t19 = (t18 * t2 - 0.0048765726880808085) * t2 + 0.11964442898884728
+    t20 = (t19 * t2 - 0.34799290527031373) * t2 + 0.47853634000947276
+    return t1 * t20
 
 
 def expected_max_block(n: Any) -> Any:
-    _within(n, 1.0, 1e+15, "n", "n integer in [1, 1e15]")
-    require(np.floor(n) == n, "n integer in [1, 1e15]", n=n)
+    n = checked(n, 1.0, 1e+15, "n", "integer in [1, 1e15]", whole=True)
     t1 = np.log(n)
     t2 = np.log(t1 + 2.0) * 0.6875 - 1.4765625
     t3 = (-3.2083166103070488e-06 * t2 - 4.384026894301423e-06) * t2
@@ -141,44 +158,41 @@ def expected_max_block(n: Any) -> Any:
 def max_variance(n: Any) -> Any:
     """The variance of the largest of n standard normal values.
 
-    max_variance(n) = Integral((x - mean)^2*(n*binomial(n - 1, n - 1)*Phi(x)^(n - 1)*(1 -
-        Phi(x))^(n - n)*phi(x)), (x, -oo, oo))
+    max_variance(n) = Integral((x - expected_max(n))^2*order_density(x, n, n), (x, -oo, oo))
     Domain: n integer in [1, 1e15]
     Computed as: a fitted polynomial of degree 35 in log(log(n) + 2)
     Measured error: at most 5.6e-15 (relative) at 15 points
     """
-    if isinstance(n, _NUMBER):
-        try:
-            n = float(n)
-            if n >= 1.0 and n <= 1e+15 and float(math.floor(n)) == n:
-                t1 = math.log(n) + 2.0
-                t2 = math.log(t1) * 0.6875 - 1.4765625
-                t3 = (-9.539540616384208e-05 * t2 + 5.6745378800166676e-05) * t2
-                t4 = (t3 + 0.0008817197031715968) * t2 - 0.00036347184905630864
-                t5 = (t4 * t2 - 0.0038412665489855964) * t2 + 0.00046138348505601326
-                t6 = (t5 * t2 + 0.010805915392148747) * t2 + 0.0034538478244247033
-                t7 = (t6 * t2 - 0.023308919318434648) * t2 - 0.020359590632580003
-                t8 = (t7 * t2 + 0.044135966015737785) * t2 + 0.0590876522712641
-                t9 = (t8 * t2 - 0.07908893632222003) * t2 - 0.11626833658725148
-                t10 = ((t9 * t2 + 0.1325494647895387) * t2 + 0.1697280916436355) * t2
-                t11 = ((t10 - 0.1966676481568994) * t2 - 0.1884109473235527) * t2
-                t12 = ((t11 + 0.24461321575536263) * t2 + 0.15516086289434325) * t2
-                t13 = ((t12 - 0.23836735235551942) * t2 - 0.08816054569022226) * t2
-                t14 = ((t13 + 0.15270818744135806) * t2 + 0.04656156043346836) * t2
-                t15 = ((t14 - 0.010677888014466392) * t2 - 0.10397545958543747) * t2
-                t16 = ((t15 - 0.08372966987316484) * t2 + 0.26660922071246396) * t2
-                t17 = ((t16 - 0.029618234216763926) * t2 - 0.344611633590777) * t2
-                t18 = ((t17 + 0.35538524398721827) * t2 - 0.010670303332618977) * t2
-                t19 = ((t18 - 0.3406160099290053) * t2 + 0.5043538260597903) * t2
-                return 1.0 / t1 * ((t19 - 0.4898513399300302) * t2 + 1.1125508997578757)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(max_variance_block, n)
+    return evaluate(max_variance_scalar, max_variance_block, n)
+
+
+def max_variance_scalar(n: float) -> float:
+    if not (n >= 1.0 and n <= 1e+15 and float(math.floor(n)) == n):
+        return math.nan
+    t1 = math.log(n) + 2.0
+    t2 = math.log(t1) * 0.6875 - 1.4765625
+    t3 = (-9.539540616384208e-05 * t2 + 5.6745378800166676e-05) * t2
+    t4 = (t3 + 0.0008817197031715968) * t2 - 0.00036347184905630864
+    t5 = (t4 * t2 - 0.0038412665489855964) * t2 + 0.00046138348505601326
+    t6 = (t5 * t2 + 0.010805915392148747) * t2 + 0.0034538478244247033
+    t7 = (t6 * t2 - 0.023308919318434648) * t2 - 0.020359590632580003
+    t8 = (t7 * t2 + 0.044135966015737785) * t2 + 0.0590876522712641
+    t9 = (t8 * t2 - 0.07908893632222003) * t2 - 0.11626833658725148
+    t10 = ((t9 * t2 + 0.1325494647895387) * t2 + 0.1697280916436355) * t2
+    t11 = ((t10 - 0.1966676481568994) * t2 - 0.1884109473235527) * t2
+    t12 = ((t11 + 0.24461321575536263) * t2 + 0.15516086289434325) * t2
+    t13 = ((t12 - 0.23836735235551942) * t2 - 0.08816054569022226) * t2
+    t14 = ((t13 + 0.15270818744135806) * t2 + 0.04656156043346836) * t2
+    t15 = ((t14 - 0.010677888014466392) * t2 - 0.10397545958543747) * t2
+    t16 = ((t15 - 0.08372966987316484) * t2 + 0.26660922071246396) * t2
+    t17 = ((t16 - 0.029618234216763926) * t2 - 0.344611633590777) * t2
+    t18 = ((t17 + 0.35538524398721827) * t2 - 0.010670303332618977) * t2
+    t19 = ((t18 - 0.3406160099290053) * t2 + 0.5043538260597903) * t2
+    return 1.0 / t1 * ((t19 - 0.4898513399300302) * t2 + 1.1125508997578757)
 
 
 def max_variance_block(n: Any) -> Any:
-    _within(n, 1.0, 1e+15, "n", "n integer in [1, 1e15]")
-    require(np.floor(n) == n, "n integer in [1, 1e15]", n=n)
+    n = checked(n, 1.0, 1e+15, "n", "integer in [1, 1e15]", whole=True)
     t1 = np.log(n) + 2.0
     t2 = np.log(t1) * 0.6875 - 1.4765625
     t3 = (-9.539540616384208e-05 * t2 + 5.6745378800166676e-05) * t2
@@ -201,51 +215,87 @@ def max_variance_block(n: Any) -> Any:
     return 1.0 / t1 * ((t19 - 0.4898513399300302) * t2 + 1.1125508997578757)
 
 
+def mu2() -> Any:
+    """The expected maximum for n = 2 to 5
+
+    mu2() = 1/sqrt(pi)
+    """
+    return 0.5641895835477563
+
+
+def mu3() -> Any:
+    """The expected maximum for n = 2 to 5
+
+    mu3() = 3/(2*sqrt(pi))
+    """
+    return 0.8462843753216345
+
+
+def mu4() -> Any:
+    """The expected maximum for n = 2 to 5
+
+    mu4() = 6*atan(sqrt(2))/pi^(3/2)
+    """
+    return 1.029375373003964
+
+
+def mu5() -> Any:
+    """The expected maximum for n = 2 to 5
+
+    mu5() = -5*(pi - 6*atan(sqrt(2)))/(2*pi^(3/2))
+    """
+    return 1.1629644736405196
+
+
 def noiseless_winner_mean(mean: Any, sd: Any, intensity: Any) -> Any:
     """Miller and Goldberg, equation 2: the mean fitness of tournament winners.
 
-    noiseless_winner_mean(mean, sd, intensity) = mean + sd*intensity
+    noiseless_winner_mean(mean, sd, intensity) = mean + intensity*sd
     Domain: mean in [-1e100, 1e100], sd in [0, 1e100], intensity in [1e-06, 100]
-    Measured error: at most 9.0e-14 (relative) at 1,499 points
+    Measured error: at most 1.0e-13 (relative) at 1,500 points
     """
-    if isinstance(mean, _NUMBER) and isinstance(sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            mean, sd, intensity = float(mean), float(sd), float(intensity)
-            if mean >= -1e+100 and mean <= 1e+100 and sd >= 0.0 and sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                return mean + sd * intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(noiseless_winner_mean_block, mean, sd, intensity)
+    return evaluate(noiseless_winner_mean_scalar, noiseless_winner_mean_block, mean, sd, intensity)
+
+
+def noiseless_winner_mean_scalar(mean: float, sd: float, intensity: float) -> float:
+    if not (mean >= -1e+100 and mean <= 1e+100):
+        return math.nan
+    if not (sd >= 0.0 and sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    return mean + intensity * sd
 
 
 def noiseless_winner_mean_block(mean: Any, sd: Any, intensity: Any) -> Any:
-    _within(mean, -1e+100, 1e+100, "mean", "mean in [-1e100, 1e100]")
-    _within(sd, 0.0, 1e+100, "sd", "sd in [0, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
-    return mean + sd * intensity
+    mean = checked(mean, -1e+100, 1e+100, "mean", "in [-1e100, 1e100]")
+    sd = checked(sd, 0.0, 1e+100, "sd", "in [0, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
+    return mean + intensity * sd
 
 
 def gain(sd: Any, intensity: Any) -> Any:
     """Miller and Goldberg, equation 3: the gain in mean fitness from one selection.
 
-    gain(sd, intensity) = sd*intensity
+    gain(sd, intensity) = intensity*sd
     Domain: sd in [0, 1e100], intensity in [1e-06, 100]
-    Measured error: at most 0.0e+00 (relative) at 1,466 points
+    Measured error: at most 0.0e+00 (relative) at 1,478 points
     """
-    if isinstance(sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            sd, intensity = float(sd), float(intensity)
-            if sd >= 0.0 and sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                return sd * intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(gain_block, sd, intensity)
+    return evaluate(gain_scalar, gain_block, sd, intensity)
+
+
+def gain_scalar(sd: float, intensity: float) -> float:
+    if not (sd >= 0.0 and sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    return intensity * sd
 
 
 def gain_block(sd: Any, intensity: Any) -> Any:
-    _within(sd, 0.0, 1e+100, "sd", "sd in [0, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
-    return sd * intensity
+    sd = checked(sd, 0.0, 1e+100, "sd", "in [0, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
+    return intensity * sd
 
 
 def winner_mean(mean: Any, sd: Any, noise_sd: Any, intensity: Any) -> Any:
@@ -256,31 +306,36 @@ def winner_mean(mean: Any, sd: Any, noise_sd: Any, intensity: Any) -> Any:
         [1e-06, 100]
     Computed as: mean + intensity*sd*Piecewise((0, sd = 0), (sd/hypot(sd, noise_sd), sd <
         1e-100), (sd/sqrt(sd^2 + noise_sd^2), True))
-    Measured error: at most 2.2e-14 (relative) at 2,998 points
+    Measured error: at most 3.0e-14 (relative) at 1,989 points
     """
-    if isinstance(mean, _NUMBER) and isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            mean, sd, noise_sd, intensity = float(mean), float(sd), float(noise_sd), float(intensity)
-            if mean >= -1e+100 and mean <= 1e+100 and sd >= 0.0 and sd <= 1e+100 and noise_sd >= 0.0 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                if sd == 0.0:
-                    t1 = 0.0
-                else:
-                    if sd < 1e-100:
-                        t2 = sd / math.hypot(sd, noise_sd)
-                    else:
-                        t2 = sd / math.sqrt(sd * sd + noise_sd * noise_sd)
-                    t1 = t2
-                return mean + intensity * sd * t1
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(winner_mean_block, mean, sd, noise_sd, intensity)
+    return evaluate(winner_mean_scalar, winner_mean_block, mean, sd, noise_sd, intensity)
+
+
+def winner_mean_scalar(mean: float, sd: float, noise_sd: float, intensity: float) -> float:
+    if not (mean >= -1e+100 and mean <= 1e+100):
+        return math.nan
+    if not (sd >= 0.0 and sd <= 1e+100):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    if sd == 0.0:
+        t1 = 0.0
+    else:
+        if sd < 1e-100:
+            t2 = sd / math.hypot(sd, noise_sd)
+        else:
+            t2 = sd / math.sqrt(sd * sd + noise_sd * noise_sd)
+        t1 = t2
+    return mean + intensity * sd * t1
 
 
 def winner_mean_block(mean: Any, sd: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(mean, -1e+100, 1e+100, "mean", "mean in [-1e100, 1e100]")
-    _within(sd, 0.0, 1e+100, "sd", "sd in [0, 1e100]")
-    _within(noise_sd, 0.0, 1e+100, "noise_sd", "noise_sd in [0, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    mean = checked(mean, -1e+100, 1e+100, "mean", "in [-1e100, 1e100]")
+    sd = checked(sd, 0.0, 1e+100, "sd", "in [0, 1e100]")
+    noise_sd = checked(noise_sd, 0.0, 1e+100, "noise_sd", "in [0, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = sd / np.sqrt(sd * sd + noise_sd * noise_sd)
     t2 = sd < 1e-100
     if np.count_nonzero(t2):
@@ -300,29 +355,34 @@ def proportion_rate(p: Any, length: Any, noise_sd: Any, intensity: Any) -> Any:
     Domain: p in [0, 1], length in [1, 1e15], noise_sd in [0, 1e100], intensity in [1e-06, 100]
     Computed as: Piecewise((0, p*(1 - p) = 0), (p*(1 - p)/sqrt(noise_sd^2 + length*(p*(1 -
         p)))*intensity, True))
-    Measured error: at most 3.0e-16 (relative) at 1,500 points
+    Measured error: at most 3.0e-16 (relative) at 1,819 points
     """
-    if isinstance(p, _NUMBER) and isinstance(length, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            p, length, noise_sd, intensity = float(p), float(length), float(noise_sd), float(intensity)
-            if p >= 0.0 and p <= 1.0 and length >= 1.0 and length <= 1e+15 and noise_sd >= 0.0 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = p * (1.0 - p)
-                if t1 == 0.0:
-                    t2 = 0.0
-                else:
-                    t3 = t1 / math.sqrt(noise_sd * noise_sd + length * t1) * intensity
-                    t2 = t3
-                return t2
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(proportion_rate_block, p, length, noise_sd, intensity)
+    return evaluate(proportion_rate_scalar, proportion_rate_block, p, length, noise_sd, intensity)
+
+
+def proportion_rate_scalar(p: float, length: float, noise_sd: float, intensity: float) -> float:
+    if not (p >= 0.0 and p <= 1.0):
+        return math.nan
+    if not (length >= 1.0 and length <= 1e+15):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = p * (1.0 - p)
+    if t1 == 0.0:
+        t2 = 0.0
+    else:
+        t3 = t1 / math.sqrt(noise_sd * noise_sd + length * t1) * intensity
+        t2 = t3
+    return t2
 
 
 def proportion_rate_block(p: Any, length: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(p, 0.0, 1.0, "p", "p in [0, 1]")
-    _within(length, 1.0, 1e+15, "length", "length in [1, 1e15]")
-    _within(noise_sd, 0.0, 1e+100, "noise_sd", "noise_sd in [0, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    p = checked(p, 0.0, 1.0, "p", "in [0, 1]")
+    length = checked(length, 1.0, 1e+15, "length", "in [1, 1e15]")
+    noise_sd = checked(noise_sd, 0.0, 1e+100, "noise_sd", "in [0, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = p * (1.0 - p)
     t2 = t1 / np.sqrt(noise_sd * noise_sd + length * t1) * intensity
     t3 = t2
@@ -337,51 +397,55 @@ def convergence_time(length: Any, intensity: Any) -> Any:
 
     convergence_time(length, intensity) = pi*sqrt(length)/(2*intensity)
     Domain: length in [1, 1e15], intensity in [1e-06, 100]
-    Measured error: at most 3.3e-16 (relative) at 1,452 points
+    Measured error: at most 3.1e-16 (relative) at 1,484 points
     """
-    if isinstance(length, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            length, intensity = float(length), float(intensity)
-            if length >= 1.0 and length <= 1e+15 and intensity >= 1e-06 and intensity <= 100.0:
-                return 3.141592653589793 * math.sqrt(length) / (2.0 * intensity)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(convergence_time_block, length, intensity)
+    return evaluate(convergence_time_scalar, convergence_time_block, length, intensity)
+
+
+def convergence_time_scalar(length: float, intensity: float) -> float:
+    if not (length >= 1.0 and length <= 1e+15):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    return 3.141592653589793 * math.sqrt(length) / (2.0 * intensity)
 
 
 def convergence_time_block(length: Any, intensity: Any) -> Any:
-    _within(length, 1.0, 1e+15, "length", "length in [1, 1e15]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    length = checked(length, 1.0, 1e+15, "length", "in [1, 1e15]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     return 3.141592653589793 * np.sqrt(length) / (2.0 * intensity)
 
 
 def noiseless_proportion(t: Any, length: Any, intensity: Any) -> Any:
     """Miller and Goldberg, equation 7: the proportion after t generations without noise.
 
-    noiseless_proportion(t, length, intensity) = (1 + sin(intensity*Min(t,
-        pi*sqrt(length)/(2*intensity))/sqrt(length)))/2
+    noiseless_proportion(t, length, intensity) = sin(intensity*Min(t,
+        pi*sqrt(length)/(2*intensity))/sqrt(length))/2 + 1/2
     Domain: t >= 0, length in [1, 1e15], intensity in [1e-06, 100]
     Measured error: at most 2.1e-16 (relative) at 1,500 points
     """
-    if isinstance(t, _NUMBER) and isinstance(length, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            t, length, intensity = float(t), float(length), float(intensity)
-            if t >= 0.0 and length >= 1.0 and length <= 1e+15 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = math.sqrt(length)
-                t2 = intensity * min(t, 3.141592653589793 * t1 / (2.0 * intensity))
-                return 0.5 * (1.0 + math.sin(t2 / t1))
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(noiseless_proportion_block, t, length, intensity)
+    return evaluate(noiseless_proportion_scalar, noiseless_proportion_block, t, length, intensity)
+
+
+def noiseless_proportion_scalar(t: float, length: float, intensity: float) -> float:
+    if not (t >= 0.0):
+        return math.nan
+    if not (length >= 1.0 and length <= 1e+15):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = math.sqrt(length)
+    t2 = intensity * min(t, 3.141592653589793 * t1 / (2.0 * intensity))
+    return 0.5 * math.sin(t2 / t1) + 0.5
 
 
 def noiseless_proportion_block(t: Any, length: Any, intensity: Any) -> Any:
-    _within(t, 0.0, math.inf, "t", "t >= 0")
-    _within(length, 1.0, 1e+15, "length", "length in [1, 1e15]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    t = checked(t, 0.0, math.inf, "t", ">= 0")
+    length = checked(length, 1.0, 1e+15, "length", "in [1, 1e15]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = np.sqrt(length)
     t2 = np.minimum(t, 3.141592653589793 * t1 / (2.0 * intensity))
-    return 0.5 * (1.0 + np.sin(intensity * t2 / t1))
+    return 0.5 * np.sin(intensity * t2 / t1) + 0.5
 
 
 def noiseless_time(p: Any, length: Any, intensity: Any) -> Any:
@@ -390,24 +454,27 @@ def noiseless_time(p: Any, length: Any, intensity: Any) -> Any:
     noiseless_time(p, length, intensity) = sqrt(length)*asin(2*p - 1)/intensity
     Domain: p in [0, 1], length in [1, 1e15], intensity in [1e-06, 100]
     Computed as: sqrt(length)*atan((2*p - 1)/sqrt((2 - 2*p)*(2*p)))/intensity
-    Measured error: at most 4.0e-16 (relative) at 1,499 points
+    Measured error: at most 3.4e-16 (relative) at 1,955 points
     """
-    if isinstance(p, _NUMBER) and isinstance(length, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            p, length, intensity = float(p), float(length), float(intensity)
-            if p >= 0.0 and p <= 1.0 and length >= 1.0 and length <= 1e+15 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = 2.0 * p
-                t2 = math.sqrt(length) * math.atan((t1 - 1.0) / math.sqrt((2.0 - t1) * t1))
-                return t2 / intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(noiseless_time_block, p, length, intensity)
+    return evaluate(noiseless_time_scalar, noiseless_time_block, p, length, intensity)
+
+
+def noiseless_time_scalar(p: float, length: float, intensity: float) -> float:
+    if not (p >= 0.0 and p <= 1.0):
+        return math.nan
+    if not (length >= 1.0 and length <= 1e+15):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = 2.0 * p
+    t2 = math.sqrt(length) * math.atan((t1 - 1.0) / math.sqrt((2.0 - t1) * t1))
+    return t2 / intensity
 
 
 def noiseless_time_block(p: Any, length: Any, intensity: Any) -> Any:
-    _within(p, 0.0, 1.0, "p", "p in [0, 1]")
-    _within(length, 1.0, 1e+15, "length", "length in [1, 1e15]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    p = checked(p, 0.0, 1.0, "p", "in [0, 1]")
+    length = checked(length, 1.0, 1e+15, "length", "in [1, 1e15]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = 2.0 * p
     t2 = np.sqrt(length) * np.arctan((t1 - 1.0) / np.sqrt((2.0 - t1) * t1))
     return t2 / intensity
@@ -416,51 +483,56 @@ def noiseless_time_block(p: Any, length: Any, intensity: Any) -> Any:
 def time_to_proportion(p: Any, length: Any, noise_sd: Any, intensity: Any) -> Any:
     """Miller and Goldberg, equation 8: generations for the proportion to go from 1/2 to p.
 
-    time_to_proportion(p, length, noise_sd, intensity) = (sqrt(length)*atan(sqrt(length)*(2*p -
-        1)/(2*sqrt(noise_sd^2 + length*p*(1 - p)))) + noise_sd*log(p/(p - 1)*(-length -
-        2*noise_sd^2 + length*p - 2*noise_sd*sqrt(noise_sd^2 + length*p*(1 - p)))/(2*noise_sd^2
-        + length*p + 2*noise_sd*sqrt(noise_sd^2 + length*p*(1 - p)))))/intensity
+    time_to_proportion(p, length, noise_sd, intensity) = (sqrt(length)*asin(sqrt(length)*(2*p -
+        1)/sqrt(length + 4*noise_sd^2)) + noise_sd*log(-p*(length + 2*noise_sd^2 +
+        2*noise_sd*sqrt(length*p + noise_sd^2 - length*p^2) - length*p)/((p - 1)*(length*p +
+        2*noise_sd^2 + 2*noise_sd*sqrt(length*p + noise_sd^2 - length*p^2)))))/intensity
     Domain: p in [0, 1], length in [1, 1e15], noise_sd in [0, 1e100], intensity in [1e-06, 100]
     Computed as: (sqrt(length)*atan(sqrt(length)*(p - 1/2)/sqrt(noise_sd^2 + length*(p*(1 -
         p)))) + Piecewise((0, noise_sd = 0), (sign(p - 1/2)*noise_sd*log1p(2*noise_sd*Abs(p -
         1/2)/(length/2 + 2*noise_sd^2)/(p*(1 - p))*(sqrt(noise_sd^2 + length*(p*(1 - p))) +
         2*noise_sd*Abs(p - 1/2))), True)))/intensity
-    Measured error: at most 4.1e-16 (relative) at 1,271 points
+    Measured error: at most 4.8e-16 (relative) at 1,786 points
     """
-    if isinstance(p, _NUMBER) and isinstance(length, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            p, length, noise_sd, intensity = float(p), float(length), float(noise_sd), float(intensity)
-            if p >= 0.0 and p <= 1.0 and length >= 1.0 and length <= 1e+15 and noise_sd >= 0.0 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = math.sqrt(length)
-                t2 = p - 0.5
-                t3 = noise_sd * noise_sd
-                t4 = p * (1.0 - p)
-                t5 = math.sqrt(t3 + length * t4)
-                if noise_sd == 0.0:
-                    t6 = 0.0
-                else:
-                    t7 = 2.0 * noise_sd * abs(t2)
-                    t8 = math.log1p(t7 / (0.5 * length + 2.0 * t3) / t4 * (t5 + t7))
-                    t6 = math.copysign(t2 != 0, t2) * noise_sd * t8
-                return (t1 * math.atan(t1 * t2 / t5) + t6) / intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(time_to_proportion_block, p, length, noise_sd, intensity)
+    return evaluate(time_to_proportion_scalar, time_to_proportion_block, p, length, noise_sd, intensity)
+
+
+def time_to_proportion_scalar(p: float, length: float, noise_sd: float, intensity: float) -> float:
+    if not (p >= 0.0 and p <= 1.0):
+        return math.nan
+    if not (length >= 1.0 and length <= 1e+15):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = math.sqrt(length)
+    t2 = p - 0.5
+    t3 = noise_sd * noise_sd
+    t4 = p * (1.0 - p)
+    t5 = math.sqrt(t3 + length * t4)
+    if noise_sd == 0.0:
+        t6 = 0.0
+    else:
+        t7 = 2.0 * noise_sd * abs(t2)
+        t8 = math.log1p(t7 / (0.5 * length + 2.0 * t3) / t4 * (t5 + t7))
+        t6 = math.copysign(t2 != 0, t2) * noise_sd * t8
+    return (t1 * math.atan(t1 * t2 / t5) + t6) / intensity
 
 
 def time_to_proportion_block(p: Any, length: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(p, 0.0, 1.0, "p", "p in [0, 1]")
-    _within(length, 1.0, 1e+15, "length", "length in [1, 1e15]")
-    _within(noise_sd, 0.0, 1e+100, "noise_sd", "noise_sd in [0, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    p = checked(p, 0.0, 1.0, "p", "in [0, 1]")
+    length = checked(length, 1.0, 1e+15, "length", "in [1, 1e15]")
+    noise_sd = checked(noise_sd, 0.0, 1e+100, "noise_sd", "in [0, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = np.sqrt(length)
     t2 = p - 0.5
     t3 = noise_sd * noise_sd
     t4 = p * (1.0 - p)
     t5 = np.sqrt(t3 + length * t4)
-    t6 = 2.0 * noise_sd * np.abs(t2)
-    t7 = np.log1p(t6 / (0.5 * length + 2.0 * t3) / t4 * (t5 + t6))
-    t8 = np.sign(t2) * noise_sd * t7
+    t6 = 2.0 * noise_sd * abs(t2)
+    t7 = np.sign(t2) * noise_sd * _log1p(t6 / (0.5 * length + 2.0 * t3) / t4 * (t5 + t6))
+    t8 = t7
     t9 = noise_sd == 0.0
     if np.count_nonzero(t9):
         t8 = np.where(t9, 0.0, t8)
@@ -471,79 +543,68 @@ def time_between(p: Any, initial_proportion: Any, length: Any, noise_sd: Any, in
     """Miller and Goldberg, equation 8 from any start: generations from initial_proportion to p.
 
     time_between(p, initial_proportion, length, noise_sd, intensity) =
-        (sqrt(length)*atan(sqrt(length)*(2*p - 1)/(2*sqrt(noise_sd^2 + length*p*(1 - p)))) +
-        noise_sd*log(p/(p - 1)*(-length - 2*noise_sd^2 + length*p - 2*noise_sd*sqrt(noise_sd^2 +
-        length*p*(1 - p)))/(2*noise_sd^2 + length*p + 2*noise_sd*sqrt(noise_sd^2 + length*p*(1 -
-        p)))))/intensity - (sqrt(length)*atan(sqrt(length)*(2*initial_proportion -
-        1)/(2*sqrt(noise_sd^2 + length*initial_proportion*(1 - initial_proportion)))) +
-        noise_sd*log(initial_proportion/(initial_proportion - 1)*(-length - 2*noise_sd^2 +
-        length*initial_proportion - 2*noise_sd*sqrt(noise_sd^2 + length*initial_proportion*(1 -
-        initial_proportion)))/(2*noise_sd^2 + length*initial_proportion +
-        2*noise_sd*sqrt(noise_sd^2 + length*initial_proportion*(1 -
-        initial_proportion)))))/intensity
+        (sqrt(length)*asin(sqrt(length)*(2*p - 1)/sqrt(length + 4*noise_sd^2)) +
+        noise_sd*log(-p*(length + 2*noise_sd^2 + 2*noise_sd*sqrt(length*p + noise_sd^2 -
+        length*p^2) - length*p)/((p - 1)*(length*p + 2*noise_sd^2 + 2*noise_sd*sqrt(length*p +
+        noise_sd^2 - length*p^2)))))/intensity -
+        (sqrt(length)*asin(sqrt(length)*(2*initial_proportion - 1)/sqrt(length + 4*noise_sd^2))
+        + noise_sd*log(-initial_proportion*(length + 2*noise_sd^2 +
+        2*noise_sd*sqrt(length*initial_proportion + noise_sd^2 - length*initial_proportion^2) -
+        length*initial_proportion)/((initial_proportion - 1)*(length*initial_proportion +
+        2*noise_sd^2 + 2*noise_sd*sqrt(length*initial_proportion + noise_sd^2 -
+        length*initial_proportion^2)))))/intensity
     Domain: p in [0, 1], initial_proportion in [1e-100, 1), length in [1, 1e15], noise_sd in [0,
         1e100], intensity in [1e-06, 100]
-    Computed as: (sqrt(length)*(2*atan(sqrt(length)*(p - initial_proportion)/(sqrt(noise_sd^2 +
-        length*(p*(1 - p))) + sqrt(noise_sd^2 + length*(initial_proportion*(1 -
-        initial_proportion)))))) + noise_sd*Piecewise((0, noise_sd = 0),
-        (-log1p(2*noise_sd*(sqrt(noise_sd^2 + length*(p*(1 - p))) + sqrt(noise_sd^2 +
-        length*(initial_proportion*(1 - initial_proportion))) + length*(p + initial_proportion -
-        1)^2/(sqrt(noise_sd^2 + length*(p*(1 - p))) + sqrt(noise_sd^2 +
-        length*(initial_proportion*(1 -
-        initial_proportion)))))/((length*initial_proportion/(sqrt(noise_sd^2 +
-        length*(initial_proportion*(1 - initial_proportion))) + noise_sd) +
-        2*noise_sd)*(length*(1 - p)/(sqrt(noise_sd^2 + length*(p*(1 - p))) + noise_sd) +
-        2*noise_sd))*(initial_proportion - p)/(1 - initial_proportion)/p), p <
-        initial_proportion), (log1p(2*noise_sd*(sqrt(noise_sd^2 + length*(p*(1 - p))) +
-        sqrt(noise_sd^2 + length*(initial_proportion*(1 - initial_proportion))) + length*(p +
-        initial_proportion - 1)^2/(sqrt(noise_sd^2 + length*(p*(1 - p))) + sqrt(noise_sd^2 +
-        length*(initial_proportion*(1 - initial_proportion)))))/((length*p/(sqrt(noise_sd^2 +
-        length*(p*(1 - p))) + noise_sd) + 2*noise_sd)*(length*(1 -
-        initial_proportion)/(sqrt(noise_sd^2 + length*(initial_proportion*(1 -
-        initial_proportion))) + noise_sd) + 2*noise_sd))*(p - initial_proportion)/(1 -
-        p)/initial_proportion), True)))/intensity
-    Measured error: at most 4.5e-16 (relative) at 1,297 points
+    Computed as: the longer form below, which the kernel proved equal
+    Measured error: at most 5.2e-16 (relative) at 1,824 points
     """
-    if isinstance(p, _NUMBER) and isinstance(initial_proportion, _NUMBER) and isinstance(length, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            p, initial_proportion, length, noise_sd, intensity = float(p), float(initial_proportion), float(length), float(noise_sd), float(intensity)
-            if p >= 0.0 and p <= 1.0 and initial_proportion >= 1e-100 and initial_proportion < 1.0 and length >= 1.0 and length <= 1e+15 and noise_sd >= 0.0 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = math.sqrt(length)
-                t2 = p - initial_proportion
-                t3 = noise_sd * noise_sd
-                t4 = 1.0 - p
-                t5 = math.sqrt(t3 + length * (p * t4))
-                t6 = 1.0 - initial_proportion
-                t7 = math.sqrt(t3 + length * (initial_proportion * t6))
-                t8 = t5 + t7
-                if noise_sd == 0.0:
-                    t9 = 0.0
-                else:
-                    t10 = 2.0 * noise_sd
-                    t11 = p + initial_proportion - 1.0
-                    t12 = t10 * (t8 + length * (t11 * t11) / t8)
-                    t13 = t7 + noise_sd
-                    t14 = t5 + noise_sd
-                    if p < initial_proportion:
-                        t16 = (length * initial_proportion / t13 + t10) * (length * t4 / t14 + t10)
-                        t17 = math.log1p(t12 / t16 * (initial_proportion - p) / t6 / p)
-                        t15 = -t17
-                    else:
-                        t18 = t12 / ((length * p / t14 + t10) * (length * t6 / t13 + t10))
-                        t15 = math.log1p(t18 * t2 / t4 / initial_proportion)
-                    t9 = t15
-                return (t1 * (2.0 * math.atan(t1 * t2 / t8)) + noise_sd * t9) / intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(time_between_block, p, initial_proportion, length, noise_sd, intensity)
+    return evaluate(time_between_scalar, time_between_block, p, initial_proportion, length, noise_sd, intensity)
+
+
+def time_between_scalar(p: float, initial_proportion: float, length: float, noise_sd: float, intensity: float) -> float:
+    if not (p >= 0.0 and p <= 1.0):
+        return math.nan
+    if not (initial_proportion >= 1e-100 and initial_proportion < 1.0):
+        return math.nan
+    if not (length >= 1.0 and length <= 1e+15):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = math.sqrt(length)
+    t2 = p - initial_proportion
+    t3 = noise_sd * noise_sd
+    t4 = 1.0 - p
+    t5 = math.sqrt(t3 + length * (p * t4))
+    t6 = 1.0 - initial_proportion
+    t7 = math.sqrt(t3 + length * (initial_proportion * t6))
+    t8 = t5 + t7
+    if noise_sd == 0.0:
+        t9 = 0.0
+    else:
+        t10 = 2.0 * noise_sd
+        t11 = p + initial_proportion - 1.0
+        t12 = t10 * (t8 + length * (t11 * t11) / t8)
+        t13 = t7 + noise_sd
+        t14 = t5 + noise_sd
+        if p < initial_proportion:
+            t16 = (length * initial_proportion / t13 + t10) * (length * t4 / t14 + t10)
+            t17 = math.log1p(t12 / t16 * (initial_proportion - p) / t6 / p)
+            t15 = -t17
+        else:
+            t18 = t12 / ((length * p / t14 + t10) * (length * t6 / t13 + t10))
+            t15 = math.log1p(t18 * t2 / t4 / initial_proportion)
+        t9 = t15
+    return (t1 * (2.0 * math.atan(t1 * t2 / t8)) + noise_sd * t9) / intensity
 
 
 def time_between_block(p: Any, initial_proportion: Any, length: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(p, 0.0, 1.0, "p", "p in [0, 1]")
-    _within(initial_proportion, 1e-100, 0.9999999999999999, "initial_proportion", "initial_proportion in [1e-100, 1)")
-    _within(length, 1.0, 1e+15, "length", "length in [1, 1e15]")
-    _within(noise_sd, 0.0, 1e+100, "noise_sd", "noise_sd in [0, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    p = checked(p, 0.0, 1.0, "p", "in [0, 1]")
+    initial_proportion = checked(initial_proportion, 1e-100, 0.9999999999999999, "initial_proportion", "in [1e-100, 1)")
+    length = checked(length, 1.0, 1e+15, "length", "in [1, 1e15]")
+    noise_sd = checked(noise_sd, 0.0, 1e+100, "noise_sd", "in [0, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = np.sqrt(length)
     t2 = p - initial_proportion
     t3 = noise_sd * noise_sd
@@ -558,11 +619,11 @@ def time_between_block(p: Any, initial_proportion: Any, length: Any, noise_sd: A
     t12 = t7 + noise_sd
     t13 = t5 + noise_sd
     t14 = t11 / ((length * p / t13 + t9) * (length * t6 / t12 + t9))
-    t15 = np.log1p(t14 * t2 / t4 / initial_proportion)
+    t15 = _log1p(t14 * t2 / t4 / initial_proportion)
     t16 = p < initial_proportion
     if np.count_nonzero(t16):
         t17 = (length * initial_proportion / t12 + t9) * (length * t4 / t13 + t9)
-        t15 = np.where(t16, -np.log1p(t11 / t17 * (initial_proportion - p) / t6 / p), t15)
+        t15 = np.where(t16, -_log1p(t11 / t17 * (initial_proportion - p) / t6 / p), t15)
     t18 = t15
     t19 = noise_sd == 0.0
     if np.count_nonzero(t19):
@@ -573,316 +634,402 @@ def time_between_block(p: Any, initial_proportion: Any, length: Any, noise_sd: A
 def order_density(x: Any, i: Any, n: Any) -> Any:
     """The density at x of the ith lowest of n standard normal values.
 
-    order_density(x, i, n) = n*binomial(n - 1, i - 1)*Phi(x)^(i - 1)*(1 - Phi(x))^(n - i)*phi(x)
+    order_density(x, i, n) = i*(1 - Phi(x))^(n - i)*phi(x)*Phi(x)^(i -
+        1)*factorial(n)/(factorial(i)*factorial(n - i))
     Domain: i integer in [1, 1000], n integer in [1, 1000], i <= n
-    Computed as: Piecewise((n*binomial(n - 1, i - 1)*(erfc((-x)/sqrt(2))/2)^(i - 1)*(1 -
-        erfc((-x)/sqrt(2))/2)^(n - i)*(exp((-x^2)/2)/sqrt(2*pi)), Abs(x) > 37),
-        (n*exp(logbinomial(n - 1, i - 1) - x^2/2 + Piecewise(((i -
-        1)*log(erfc(Abs(x)/sqrt(2))/2) + (n - i)*log1p(-erfc(Abs(x)/sqrt(2))/2), x < 0), ((i -
-        1)*log1p(-erfc(Abs(x)/sqrt(2))/2) + (n - i)*log(erfc(Abs(x)/sqrt(2))/2),
-        True)))/sqrt(2*pi), True))
-    Measured error: at most 1.5e-13 (relative) at 847 points
+    Computed as: the longer form below, which the kernel proved equal
+    Measured error: at most 3.0e-13 (relative) at 2,296 points
+    At 273 more points no true value was found.
     """
-    if isinstance(x, _NUMBER) and isinstance(i, _NUMBER) and isinstance(n, _NUMBER):
-        try:
-            x, i, n = float(x), float(i), float(n)
-            if i >= 1.0 and i <= 1000.0 and float(math.floor(i)) == i and n >= 1.0 and n <= 1000.0 and float(math.floor(n)) == n and i <= n:
-                t1 = abs(x)
-                t2 = n - 1.0
-                t3 = i - 1.0
-                t4 = t2 - t3
-                t5 = n - i
-                t6 = x * x
-                if t1 > 37.0:
-                    t8 = min(t3, t4) > -1.0
-                    if float(math.floor(t2)) == t2 and float(math.floor(t3)) == t3 and t2 >= 0.0:
-                        if t8:
-                            t11 = t3 + 1.0
-                            t12 = t4 + 1.0
-                            if t2 > 100.0 and t8:
-                                t14 = min(t11, t12)
-                                t15 = t11 + t12
-                                t16 = (t14 - 0.5) * math.log(t14 / t15) + (max(t11, t12) - 0.5) * math.log1p(-t14 / t15)
-                                if t11 < 8.0:
-                                    t18 = math.lgamma(t11) - ((t11 - 0.5) * math.log(t11) - t11 + 0.9189385332046728)
-                                    t17 = t18
-                                else:
-                                    t19 = 1.0 / (t11 * t11)
-                                    t20 = (0.17964437236883057 * t19 - 0.029550653594771242) * t19 + 0.00641025641025641
-                                    t21 = (t20 * t19 - 0.0019175269175269176) * t19 + 0.0008417508417508417
-                                    t22 = (t21 * t19 - 0.0005952380952380953) * t19 + 0.0007936507936507937
-                                    t23 = (t22 * t19 - 0.002777777777777778) * t19 + 0.08333333333333333
-                                    t17 = t23 / t11
-                                if t12 < 8.0:
-                                    t25 = math.lgamma(t12) - ((t12 - 0.5) * math.log(t12) - t12 + 0.9189385332046728)
-                                    t24 = t25
-                                else:
-                                    t26 = 1.0 / (t12 * t12)
-                                    t27 = (0.17964437236883057 * t26 - 0.029550653594771242) * t26 + 0.00641025641025641
-                                    t28 = (t27 * t26 - 0.0019175269175269176) * t26 + 0.0008417508417508417
-                                    t29 = (t28 * t26 - 0.0005952380952380953) * t26 + 0.0007936507936507937
-                                    t30 = (t29 * t26 - 0.002777777777777778) * t26 + 0.08333333333333333
-                                    t24 = t30 / t12
-                                if t15 < 8.0:
-                                    t32 = math.lgamma(t15) - ((t15 - 0.5) * math.log(t15) - t15 + 0.9189385332046728)
-                                    t31 = t32
-                                else:
-                                    t33 = 1.0 / (t15 * t15)
-                                    t34 = (0.17964437236883057 * t33 - 0.029550653594771242) * t33 + 0.00641025641025641
-                                    t35 = (t34 * t33 - 0.0019175269175269176) * t33 + 0.0008417508417508417
-                                    t36 = (t35 * t33 - 0.0005952380952380953) * t33 + 0.0007936507936507937
-                                    t37 = (t36 * t33 - 0.002777777777777778) * t33 + 0.08333333333333333
-                                    t31 = t37 / t15
-                                t38 = t16 + 0.5 * math.log(6.283185307179586 / t15) + (t17 + t24 - t31)
-                                t39 = -math.log1p(t2) - t38
-                                t13 = math.exp(t39)
-                            else:
-                                t13 = math.gamma(t2 + 1.0) / math.gamma(t11) / math.gamma(t12)
-                            t10 = float(math.floor(t13 + 0.5))
-                        else:
-                            t10 = 0.0
-                        t9 = t10
+    return evaluate(order_density_scalar, order_density_block, x, i, n)
+
+
+def order_density_scalar(x: float, i: float, n: float) -> float:
+    if not (i >= 1.0 and i <= 1000.0 and float(math.floor(i)) == i):
+        return math.nan
+    if not (n >= 1.0 and n <= 1000.0 and float(math.floor(n)) == n):
+        return math.nan
+    if not (i <= n):
+        return math.nan
+    t1 = n - i
+    t2 = 0.5 * (x * x)
+    if x < -10.0:
+        t4 = min(i, t1) > -1.0
+        if float(math.floor(n)) == n and float(math.floor(i)) == i and n >= 0.0:
+            if t4:
+                t7 = i + 1.0
+                t8 = t1 + 1.0
+                if n > 100.0 and t4:
+                    t10 = min(t7, t8)
+                    t11 = t7 + t8
+                    t12 = (t10 - 0.5) * math.log(t10 / t11) + (max(t7, t8) - 0.5) * math.log1p(-t10 / t11)
+                    if t7 < 8.0:
+                        t14 = math.lgamma(t7) - ((t7 - 0.5) * math.log(t7) - t7 + 0.9189385332046728)
+                        t13 = t14
                     else:
-                        t40 = t3 + 1.0
-                        t41 = t4 + 1.0
-                        if t2 > 100.0 and t8:
-                            t43 = min(t40, t41)
-                            t44 = t40 + t41
-                            t45 = (t43 - 0.5) * math.log(t43 / t44) + (max(t40, t41) - 0.5) * math.log1p(-t43 / t44)
-                            if t40 < 8.0:
-                                t47 = math.lgamma(t40) - ((t40 - 0.5) * math.log(t40) - t40 + 0.9189385332046728)
-                                t46 = t47
-                            else:
-                                t48 = 1.0 / (t40 * t40)
-                                t49 = (0.17964437236883057 * t48 - 0.029550653594771242) * t48 + 0.00641025641025641
-                                t50 = (t49 * t48 - 0.0019175269175269176) * t48 + 0.0008417508417508417
-                                t51 = (t50 * t48 - 0.0005952380952380953) * t48 + 0.0007936507936507937
-                                t52 = (t51 * t48 - 0.002777777777777778) * t48 + 0.08333333333333333
-                                t46 = t52 / t40
-                            if t41 < 8.0:
-                                t54 = math.lgamma(t41) - ((t41 - 0.5) * math.log(t41) - t41 + 0.9189385332046728)
-                                t53 = t54
-                            else:
-                                t55 = 1.0 / (t41 * t41)
-                                t56 = (0.17964437236883057 * t55 - 0.029550653594771242) * t55 + 0.00641025641025641
-                                t57 = (t56 * t55 - 0.0019175269175269176) * t55 + 0.0008417508417508417
-                                t58 = (t57 * t55 - 0.0005952380952380953) * t55 + 0.0007936507936507937
-                                t59 = (t58 * t55 - 0.002777777777777778) * t55 + 0.08333333333333333
-                                t53 = t59 / t41
-                            if t44 < 8.0:
-                                t61 = math.lgamma(t44) - ((t44 - 0.5) * math.log(t44) - t44 + 0.9189385332046728)
-                                t60 = t61
-                            else:
-                                t62 = 1.0 / (t44 * t44)
-                                t63 = (0.17964437236883057 * t62 - 0.029550653594771242) * t62 + 0.00641025641025641
-                                t64 = (t63 * t62 - 0.0019175269175269176) * t62 + 0.0008417508417508417
-                                t65 = (t64 * t62 - 0.0005952380952380953) * t62 + 0.0007936507936507937
-                                t66 = (t65 * t62 - 0.002777777777777778) * t62 + 0.08333333333333333
-                                t60 = t66 / t44
-                            t67 = t45 + 0.5 * math.log(6.283185307179586 / t44) + (t46 + t53 - t60)
-                            t68 = -math.log1p(t2) - t67
-                            t42 = math.exp(t68)
-                        else:
-                            t42 = math.gamma(t2 + 1.0) / math.gamma(t40) / math.gamma(t41)
-                        t9 = t42
-                    t69 = 0.5 * math.erfc(-x / 1.4142135623730951)
-                    t70 = n * t9 * math.pow(t69, t3) * math.pow(1.0 - t69, t5) * (math.exp(0.5 * -t6) / 2.5066282746310007)
-                    t7 = t70
+                        t15 = 1.0 / (t7 * t7)
+                        t16 = (0.17964437236883057 * t15 - 0.029550653594771242) * t15 + 0.00641025641025641
+                        t17 = (t16 * t15 - 0.0019175269175269176) * t15 + 0.0008417508417508417
+                        t18 = (t17 * t15 - 0.0005952380952380953) * t15 + 0.0007936507936507937
+                        t19 = (t18 * t15 - 0.002777777777777778) * t15 + 0.08333333333333333
+                        t13 = t19 / t7
+                    if t8 < 8.0:
+                        t21 = math.lgamma(t8) - ((t8 - 0.5) * math.log(t8) - t8 + 0.9189385332046728)
+                        t20 = t21
+                    else:
+                        t22 = 1.0 / (t8 * t8)
+                        t23 = (0.17964437236883057 * t22 - 0.029550653594771242) * t22 + 0.00641025641025641
+                        t24 = (t23 * t22 - 0.0019175269175269176) * t22 + 0.0008417508417508417
+                        t25 = (t24 * t22 - 0.0005952380952380953) * t22 + 0.0007936507936507937
+                        t26 = (t25 * t22 - 0.002777777777777778) * t22 + 0.08333333333333333
+                        t20 = t26 / t8
+                    if t11 < 8.0:
+                        t28 = math.lgamma(t11) - ((t11 - 0.5) * math.log(t11) - t11 + 0.9189385332046728)
+                        t27 = t28
+                    else:
+                        t29 = 1.0 / (t11 * t11)
+                        t30 = (0.17964437236883057 * t29 - 0.029550653594771242) * t29 + 0.00641025641025641
+                        t31 = (t30 * t29 - 0.0019175269175269176) * t29 + 0.0008417508417508417
+                        t32 = (t31 * t29 - 0.0005952380952380953) * t29 + 0.0007936507936507937
+                        t33 = (t32 * t29 - 0.002777777777777778) * t29 + 0.08333333333333333
+                        t27 = t33 / t11
+                    t34 = t12 + 0.5 * math.log(6.283185307179586 / t11) + (t13 + t20 - t27)
+                    t9 = math.exp(-math.log1p(n) - t34)
                 else:
-                    t71 = t3 + 1.0
-                    t72 = t4 + 1.0
-                    t73 = min(t71, t72)
-                    t74 = t71 + t72
-                    t75 = (t73 - 0.5) * math.log(t73 / t74) + (max(t71, t72) - 0.5) * math.log1p(-t73 / t74)
-                    if t71 < 8.0:
-                        t77 = math.lgamma(t71) - ((t71 - 0.5) * math.log(t71) - t71 + 0.9189385332046728)
-                        t76 = t77
-                    else:
-                        t78 = 1.0 / (t71 * t71)
-                        t79 = (0.17964437236883057 * t78 - 0.029550653594771242) * t78 + 0.00641025641025641
-                        t80 = (t79 * t78 - 0.0019175269175269176) * t78 + 0.0008417508417508417
-                        t81 = (t80 * t78 - 0.0005952380952380953) * t78 + 0.0007936507936507937
-                        t82 = (t81 * t78 - 0.002777777777777778) * t78 + 0.08333333333333333
-                        t76 = t82 / t71
-                    if t72 < 8.0:
-                        t84 = math.lgamma(t72) - ((t72 - 0.5) * math.log(t72) - t72 + 0.9189385332046728)
-                        t83 = t84
-                    else:
-                        t85 = 1.0 / (t72 * t72)
-                        t86 = (0.17964437236883057 * t85 - 0.029550653594771242) * t85 + 0.00641025641025641
-                        t87 = (t86 * t85 - 0.0019175269175269176) * t85 + 0.0008417508417508417
-                        t88 = (t87 * t85 - 0.0005952380952380953) * t85 + 0.0007936507936507937
-                        t89 = (t88 * t85 - 0.002777777777777778) * t85 + 0.08333333333333333
-                        t83 = t89 / t72
-                    if t74 < 8.0:
-                        t91 = math.lgamma(t74) - ((t74 - 0.5) * math.log(t74) - t74 + 0.9189385332046728)
-                        t90 = t91
-                    else:
-                        t92 = 1.0 / (t74 * t74)
-                        t93 = (0.17964437236883057 * t92 - 0.029550653594771242) * t92 + 0.00641025641025641
-                        t94 = (t93 * t92 - 0.0019175269175269176) * t92 + 0.0008417508417508417
-                        t95 = (t94 * t92 - 0.0005952380952380953) * t92 + 0.0007936507936507937
-                        t96 = (t95 * t92 - 0.002777777777777778) * t92 + 0.08333333333333333
-                        t90 = t96 / t74
-                    t97 = t75 + 0.5 * math.log(6.283185307179586 / t74) + (t76 + t83 - t90)
-                    t98 = -math.log1p(t2) - t97
-                    t99 = 0.5 * math.erfc(t1 / 1.4142135623730951)
-                    t100 = math.log(t99)
-                    t101 = math.log1p(-t99)
-                    if x < 0.0:
-                        t102 = t3 * t100 + t5 * t101
-                    else:
-                        t102 = t3 * t101 + t5 * t100
-                    t7 = n * math.exp(t98 - 0.5 * t6 + t102) / 2.5066282746310007
-                return t7
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(order_density_block, x, i, n)
+                    t35 = math.gamma(n + 1.0)
+                    t36 = math.gamma(t7)
+                    t37 = math.gamma(t8)
+                    t9 = t35 / t36 / t37
+                t6 = float(math.floor(t9 + 0.5))
+            else:
+                t6 = 0.0
+            t5 = t6
+        else:
+            t38 = i + 1.0
+            t39 = t1 + 1.0
+            if n > 100.0 and t4:
+                t41 = min(t38, t39)
+                t42 = t38 + t39
+                t43 = (t41 - 0.5) * math.log(t41 / t42) + (max(t38, t39) - 0.5) * math.log1p(-t41 / t42)
+                if t38 < 8.0:
+                    t45 = math.lgamma(t38) - ((t38 - 0.5) * math.log(t38) - t38 + 0.9189385332046728)
+                    t44 = t45
+                else:
+                    t46 = 1.0 / (t38 * t38)
+                    t47 = (0.17964437236883057 * t46 - 0.029550653594771242) * t46 + 0.00641025641025641
+                    t48 = (t47 * t46 - 0.0019175269175269176) * t46 + 0.0008417508417508417
+                    t49 = (t48 * t46 - 0.0005952380952380953) * t46 + 0.0007936507936507937
+                    t50 = (t49 * t46 - 0.002777777777777778) * t46 + 0.08333333333333333
+                    t44 = t50 / t38
+                if t39 < 8.0:
+                    t52 = math.lgamma(t39) - ((t39 - 0.5) * math.log(t39) - t39 + 0.9189385332046728)
+                    t51 = t52
+                else:
+                    t53 = 1.0 / (t39 * t39)
+                    t54 = (0.17964437236883057 * t53 - 0.029550653594771242) * t53 + 0.00641025641025641
+                    t55 = (t54 * t53 - 0.0019175269175269176) * t53 + 0.0008417508417508417
+                    t56 = (t55 * t53 - 0.0005952380952380953) * t53 + 0.0007936507936507937
+                    t57 = (t56 * t53 - 0.002777777777777778) * t53 + 0.08333333333333333
+                    t51 = t57 / t39
+                if t42 < 8.0:
+                    t59 = math.lgamma(t42) - ((t42 - 0.5) * math.log(t42) - t42 + 0.9189385332046728)
+                    t58 = t59
+                else:
+                    t60 = 1.0 / (t42 * t42)
+                    t61 = (0.17964437236883057 * t60 - 0.029550653594771242) * t60 + 0.00641025641025641
+                    t62 = (t61 * t60 - 0.0019175269175269176) * t60 + 0.0008417508417508417
+                    t63 = (t62 * t60 - 0.0005952380952380953) * t60 + 0.0007936507936507937
+                    t64 = (t63 * t60 - 0.002777777777777778) * t60 + 0.08333333333333333
+                    t58 = t64 / t42
+                t65 = t43 + 0.5 * math.log(6.283185307179586 / t42) + (t44 + t51 - t58)
+                t40 = math.exp(-math.log1p(n) - t65)
+            else:
+                t66 = math.gamma(n + 1.0)
+                t67 = math.gamma(t38)
+                t68 = math.gamma(t39)
+                t40 = t66 / t67 / t68
+            t5 = t40
+        t69 = math.exp(-t2)
+        t70 = 0.5 * math.erfc(-(x / 1.4142135623730951))
+        t71 = i - 1.0
+        t72 = math.pow(t70, t71)
+        t73 = math.pow(1.0 - t70, t1)
+        t3 = i * t5 * t69 * t72 * t73 / 2.5066282746310007
+    else:
+        t74 = abs(x)
+        if t74 > 37.0:
+            t76 = math.exp(-t2)
+            if t76 == 0.0:
+                t77 = 0.0
+            else:
+                t78 = math.gamma(n + 1.0)
+                t79 = 0.5 * math.erfc(-(x / 1.4142135623730951))
+                t80 = i - 1.0
+                t81 = math.pow(t79, t80)
+                t82 = math.pow(1.0 - t79, t1)
+                t77 = i * t78 * t76 * t81 * t82 / 2.5066282746310007
+            t83 = i + 1.0
+            t84 = math.gamma(t83)
+            t85 = t1 + 1.0
+            t86 = math.gamma(t85)
+            t75 = t77 / (t84 * t86)
+        else:
+            t87 = n - 1.0
+            t88 = i - 1.0
+            t89 = t88 + 1.0
+            t90 = t87 - t88 + 1.0
+            t91 = min(t89, t90)
+            t92 = t89 + t90
+            t93 = (t91 - 0.5) * math.log(t91 / t92) + (max(t89, t90) - 0.5) * math.log1p(-t91 / t92)
+            if t89 < 8.0:
+                t95 = math.lgamma(t89) - ((t89 - 0.5) * math.log(t89) - t89 + 0.9189385332046728)
+                t94 = t95
+            else:
+                t96 = 1.0 / (t89 * t89)
+                t97 = (0.17964437236883057 * t96 - 0.029550653594771242) * t96 + 0.00641025641025641
+                t98 = (t97 * t96 - 0.0019175269175269176) * t96 + 0.0008417508417508417
+                t99 = (t98 * t96 - 0.0005952380952380953) * t96 + 0.0007936507936507937
+                t100 = (t99 * t96 - 0.002777777777777778) * t96 + 0.08333333333333333
+                t94 = t100 / t89
+            if t90 < 8.0:
+                t102 = math.lgamma(t90) - ((t90 - 0.5) * math.log(t90) - t90 + 0.9189385332046728)
+                t101 = t102
+            else:
+                t103 = 1.0 / (t90 * t90)
+                t104 = (0.17964437236883057 * t103 - 0.029550653594771242) * t103
+                t105 = (t104 + 0.00641025641025641) * t103 - 0.0019175269175269176
+                t106 = (t105 * t103 + 0.0008417508417508417) * t103 - 0.0005952380952380953
+                t107 = (t106 * t103 + 0.0007936507936507937) * t103 - 0.002777777777777778
+                t101 = (t107 * t103 + 0.08333333333333333) / t90
+            if t92 < 8.0:
+                t109 = math.lgamma(t92) - ((t92 - 0.5) * math.log(t92) - t92 + 0.9189385332046728)
+                t108 = t109
+            else:
+                t110 = 1.0 / (t92 * t92)
+                t111 = (0.17964437236883057 * t110 - 0.029550653594771242) * t110
+                t112 = (t111 + 0.00641025641025641) * t110 - 0.0019175269175269176
+                t113 = (t112 * t110 + 0.0008417508417508417) * t110 - 0.0005952380952380953
+                t114 = (t113 * t110 + 0.0007936507936507937) * t110 - 0.002777777777777778
+                t108 = (t114 * t110 + 0.08333333333333333) / t92
+            t115 = t93 + 0.5 * math.log(6.283185307179586 / t92) + (t94 + t101 - t108)
+            t116 = 0.5 * math.erfc(t74 / 1.4142135623730951)
+            t117 = math.log(t116)
+            t118 = math.log1p(-t116)
+            if x < 0.0:
+                t119 = t88 * t117 + t1 * t118
+            else:
+                t119 = t88 * t118 + t1 * t117
+            t120 = n * math.exp(-math.log1p(t87) - t115 - t2 + t119) / 2.5066282746310007
+            t75 = t120
+        t3 = t75
+    return t3
 
 
 def order_density_block(x: Any, i: Any, n: Any) -> Any:
     from scipy import special
 
-    _within(i, 1.0, 1000.0, "i", "i integer in [1, 1000]")
-    require(np.floor(i) == i, "i integer in [1, 1000]", i=i)
-    _within(n, 1.0, 1000.0, "n", "n integer in [1, 1000]")
-    require(np.floor(n) == n, "n integer in [1, 1000]", n=n)
+    x = x.astype(float, copy=False)
+    i = checked(i, 1.0, 1000.0, "i", "integer in [1, 1000]", whole=True)
+    n = checked(n, 1.0, 1000.0, "n", "integer in [1, 1000]", whole=True)
     require(i <= n, "i <= n", i=i, n=n)
-    t1 = np.abs(x)
-    t2 = n - 1.0
+    t1 = n - i
+    t2 = 0.5 * (x * x)
     t3 = i - 1.0
-    t4 = t2 - t3
-    t5 = t3 + 1.0
-    t6 = t4 + 1.0
-    t7 = np.minimum(t5, t6)
-    t8 = t5 + t6
-    t9 = 1.0 / (t5 * t5)
+    t4 = abs(x)
+    t5 = n - 1.0
+    t6 = t3 + 1.0
+    t7 = t5 - t3 + 1.0
+    t8 = np.minimum(t6, t7)
+    t9 = t6 + t7
     t10 = 1.0 / (t6 * t6)
-    t11 = 1.0 / (t8 * t8)
-    t12 = (t7 - 0.5) * np.log(t7 / t8) + (np.maximum(t5, t6) - 0.5) * np.log1p(-t7 / t8)
-    t13 = (0.17964437236883057 * t9 - 0.029550653594771242) * t9 + 0.00641025641025641
-    t14 = (t13 * t9 - 0.0019175269175269176) * t9 + 0.0008417508417508417
-    t15 = (t14 * t9 - 0.0005952380952380953) * t9 + 0.0007936507936507937
-    t16 = (t15 * t9 - 0.002777777777777778) * t9 + 0.08333333333333333
-    t17 = t16 / t5
-    t18 = t5 < 8.0
-    if np.count_nonzero(t18):
-        t19 = special.gammaln(t5) - ((t5 - 0.5) * np.log(t5) - t5 + 0.9189385332046728)
-        t17 = np.where(t18, t19, t17)
-    t20 = (0.17964437236883057 * t10 - 0.029550653594771242) * t10 + 0.00641025641025641
-    t21 = (t20 * t10 - 0.0019175269175269176) * t10 + 0.0008417508417508417
-    t22 = (t21 * t10 - 0.0005952380952380953) * t10 + 0.0007936507936507937
-    t23 = (t22 * t10 - 0.002777777777777778) * t10 + 0.08333333333333333
-    t24 = t23 / t6
-    t25 = t6 < 8.0
-    if np.count_nonzero(t25):
-        t26 = special.gammaln(t6) - ((t6 - 0.5) * np.log(t6) - t6 + 0.9189385332046728)
-        t24 = np.where(t25, t26, t24)
-    t27 = (0.17964437236883057 * t11 - 0.029550653594771242) * t11 + 0.00641025641025641
-    t28 = (t27 * t11 - 0.0019175269175269176) * t11 + 0.0008417508417508417
-    t29 = (t28 * t11 - 0.0005952380952380953) * t11 + 0.0007936507936507937
-    t30 = (t29 * t11 - 0.002777777777777778) * t11 + 0.08333333333333333
-    t31 = t30 / t8
-    t32 = t8 < 8.0
-    if np.count_nonzero(t32):
-        t33 = special.gammaln(t8) - ((t8 - 0.5) * np.log(t8) - t8 + 0.9189385332046728)
-        t31 = np.where(t32, t33, t31)
-    t34 = t12 + 0.5 * np.log(6.283185307179586 / t8) + (t17 + t24 - t31)
-    t35 = -np.log1p(t2) - t34
-    t36 = n - i
-    t37 = x * x
-    t38 = 0.5 * special.erfc(t1 / 1.4142135623730951)
-    t39 = np.log(t38)
-    t40 = np.log1p(-t38)
-    t41 = t3 * t40 + t36 * t39
-    t42 = x < 0.0
-    if np.count_nonzero(t42):
-        t41 = np.where(t42, t3 * t39 + t36 * t40, t41)
-    t43 = n * np.exp(t35 - 0.5 * t37 + t41) / 2.5066282746310007
-    t44 = t1 > 37.0
-    if np.count_nonzero(t44):
-        t45 = np.minimum(t3, t4) > -1.0
-        t46 = special.gamma(t2 + 1.0) / special.gamma(t5) / special.gamma(t6)
-        t47 = t46
-        t48 = (t2 > 100.0) & t45
-        if np.count_nonzero(t48):
-            t47 = np.where(t48, np.exp(t35), t47)
-        t49 = t47
-        t50 = (np.floor(t2) == t2) & (np.floor(t3) == t3) & (t2 >= 0.0)
+    t11 = 1.0 / (t7 * t7)
+    t12 = 1.0 / (t9 * t9)
+    t13 = 0.5 * special.erfc(t4 / 1.4142135623730951)
+    t14 = np.log(t13)
+    t15 = _log1p(-t13)
+    t16 = (t8 - 0.5) * np.log(t8 / t9) + (np.maximum(t6, t7) - 0.5) * _log1p(-t8 / t9)
+    t17 = (0.17964437236883057 * t10 - 0.029550653594771242) * t10 + 0.00641025641025641
+    t18 = (t17 * t10 - 0.0019175269175269176) * t10 + 0.0008417508417508417
+    t19 = (t18 * t10 - 0.0005952380952380953) * t10 + 0.0007936507936507937
+    t20 = (t19 * t10 - 0.002777777777777778) * t10 + 0.08333333333333333
+    t21 = t20 / t6
+    t22 = t6 < 8.0
+    if np.count_nonzero(t22):
+        t23 = special.gammaln(t6) - ((t6 - 0.5) * np.log(t6) - t6 + 0.9189385332046728)
+        t21 = np.where(t22, t23, t21)
+    t24 = (0.17964437236883057 * t11 - 0.029550653594771242) * t11 + 0.00641025641025641
+    t25 = (t24 * t11 - 0.0019175269175269176) * t11 + 0.0008417508417508417
+    t26 = (t25 * t11 - 0.0005952380952380953) * t11 + 0.0007936507936507937
+    t27 = (t26 * t11 - 0.002777777777777778) * t11 + 0.08333333333333333
+    t28 = t27 / t7
+    t29 = t7 < 8.0
+    if np.count_nonzero(t29):
+        t30 = special.gammaln(t7) - ((t7 - 0.5) * np.log(t7) - t7 + 0.9189385332046728)
+        t28 = np.where(t29, t30, t28)
+    t31 = (0.17964437236883057 * t12 - 0.029550653594771242) * t12 + 0.00641025641025641
+    t32 = (t31 * t12 - 0.0019175269175269176) * t12 + 0.0008417508417508417
+    t33 = (t32 * t12 - 0.0005952380952380953) * t12 + 0.0007936507936507937
+    t34 = (t33 * t12 - 0.002777777777777778) * t12 + 0.08333333333333333
+    t35 = t34 / t9
+    t36 = t9 < 8.0
+    if np.count_nonzero(t36):
+        t37 = special.gammaln(t9) - ((t9 - 0.5) * np.log(t9) - t9 + 0.9189385332046728)
+        t35 = np.where(t36, t37, t35)
+    t38 = t16 + 0.5 * np.log(6.283185307179586 / t9) + (t21 + t28 - t35)
+    t39 = t3 * t15 + t1 * t14
+    t40 = x < 0.0
+    if np.count_nonzero(t40):
+        t39 = np.where(t40, t3 * t14 + t1 * t15, t39)
+    t41 = n * np.exp(-_log1p(t5) - t38 - t2 + t39) / 2.5066282746310007
+    t42 = t41
+    t43 = t4 > 37.0
+    if np.count_nonzero(t43):
+        t44 = np.exp(-t2)
+        t45 = special.gamma(n + 1.0)
+        t46 = 0.5 * special.erfc(-(x / 1.4142135623730951))
+        t47 = np.power(t46, t3)
+        t48 = np.power(1.0 - t46, t1)
+        t49 = i * t45 * t44 * t47 * t48 / 2.5066282746310007
+        t50 = t44 == 0.0
         if np.count_nonzero(t50):
-            t51 = 0.0
-            if np.count_nonzero(t45):
-                t51 = np.where(t45, np.floor(t47 + 0.5), t51)
-            t49 = np.where(t50, t51, t49)
-        t52 = 0.5 * special.erfc(-x / 1.4142135623730951)
-        t53 = n * t49 * np.power(t52, t3) * np.power(1.0 - t52, t36) * (np.exp(0.5 * -t37) / 2.5066282746310007)
-        t43 = np.where(t44, t53, t43)
-    return t43
+            t49 = np.where(t50, 0.0, t49)
+        t51 = i + 1.0
+        t52 = special.gamma(t51)
+        t53 = t1 + 1.0
+        t54 = special.gamma(t53)
+        t42 = np.where(t43, t49 / (t52 * t54), t42)
+    t55 = t42
+    t56 = x < -10.0
+    if np.count_nonzero(t56):
+        t57 = np.minimum(i, t1) > -1.0
+        t58 = i + 1.0
+        t59 = t1 + 1.0
+        t60 = special.gamma(n + 1.0)
+        t61 = special.gamma(t58)
+        t62 = special.gamma(t59)
+        t63 = t60 / t61 / t62
+        t64 = (n > 100.0) & t57
+        if np.count_nonzero(t64):
+            t65 = np.minimum(t58, t59)
+            t66 = t58 + t59
+            t67 = (t65 - 0.5) * np.log(t65 / t66) + (np.maximum(t58, t59) - 0.5) * _log1p(-t65 / t66)
+            t68 = 1.0 / (t58 * t58)
+            t69 = (0.17964437236883057 * t68 - 0.029550653594771242) * t68 + 0.00641025641025641
+            t70 = (t69 * t68 - 0.0019175269175269176) * t68 + 0.0008417508417508417
+            t71 = (t70 * t68 - 0.0005952380952380953) * t68 + 0.0007936507936507937
+            t72 = (t71 * t68 - 0.002777777777777778) * t68 + 0.08333333333333333
+            t73 = t72 / t58
+            t74 = t58 < 8.0
+            if np.count_nonzero(t74):
+                t75 = special.gammaln(t58) - ((t58 - 0.5) * np.log(t58) - t58 + 0.9189385332046728)
+                t73 = np.where(t74, t75, t73)
+            t76 = 1.0 / (t59 * t59)
+            t77 = (0.17964437236883057 * t76 - 0.029550653594771242) * t76 + 0.00641025641025641
+            t78 = (t77 * t76 - 0.0019175269175269176) * t76 + 0.0008417508417508417
+            t79 = (t78 * t76 - 0.0005952380952380953) * t76 + 0.0007936507936507937
+            t80 = (t79 * t76 - 0.002777777777777778) * t76 + 0.08333333333333333
+            t81 = t80 / t59
+            t82 = t59 < 8.0
+            if np.count_nonzero(t82):
+                t83 = special.gammaln(t59) - ((t59 - 0.5) * np.log(t59) - t59 + 0.9189385332046728)
+                t81 = np.where(t82, t83, t81)
+            t84 = 1.0 / (t66 * t66)
+            t85 = (0.17964437236883057 * t84 - 0.029550653594771242) * t84 + 0.00641025641025641
+            t86 = (t85 * t84 - 0.0019175269175269176) * t84 + 0.0008417508417508417
+            t87 = (t86 * t84 - 0.0005952380952380953) * t84 + 0.0007936507936507937
+            t88 = (t87 * t84 - 0.002777777777777778) * t84 + 0.08333333333333333
+            t89 = t88 / t66
+            t90 = t66 < 8.0
+            if np.count_nonzero(t90):
+                t91 = special.gammaln(t66) - ((t66 - 0.5) * np.log(t66) - t66 + 0.9189385332046728)
+                t89 = np.where(t90, t91, t89)
+            t92 = t67 + 0.5 * np.log(6.283185307179586 / t66) + (t73 + t81 - t89)
+            t63 = np.where(t64, np.exp(-_log1p(n) - t92), t63)
+        t93 = t63
+        t94 = (np.floor(n) == n) & (np.floor(i) == i) & (n >= 0.0)
+        if np.count_nonzero(t94):
+            t95 = 0.0
+            if np.count_nonzero(t57):
+                t95 = np.where(t57, np.floor(t63 + 0.5), t95)
+            t93 = np.where(t94, t95, t93)
+        t96 = np.exp(-t2)
+        t97 = 0.5 * special.erfc(-(x / 1.4142135623730951))
+        t98 = np.power(t97, t3)
+        t99 = np.power(1.0 - t97, t1)
+        t55 = np.where(t56, i * t93 * t96 * t98 * t99 / 2.5066282746310007, t55)
+    return t55
 
 
 def expected_fitness(observed: Any, mean: Any, sd: Any, noise_sd: Any) -> Any:
     """Miller and Goldberg, equation 4: the true fitness to expect, given a noisy one.
 
-    expected_fitness(observed, mean, sd, noise_sd) = mean + sd^2*(observed - mean)/(sd^2 +
+    expected_fitness(observed, mean, sd, noise_sd) = (mean*noise_sd^2 + sd^2*observed)/(sd^2 +
         noise_sd^2)
     Domain: observed in [-1e100, 1e100], mean in [-1e100, 1e100], sd in [1e-50, 1e100], noise_sd
         in [0, 1e100]
-    Computed as: (sd^2*observed + noise_sd^2*mean)/(sd^2 + noise_sd^2)
-    Warning: the relative error is above 1e-12 at 1 of 1,500 points tried, and reaches 4e-01 at
-        observed = -9.999999999999992e+99, mean = 9.999999999999989e+99, sd =
-        4.1456944406122433e+99, noise_sd = 4.1456944406122433e+99
+    Measured error: above 1e-12 (relative) at 33 of 3,652 points, reaching 3e-05 at observed =
+        -21.98602960745812, mean = 21.986029607458423, sd = 0.7291438761138789, noise_sd =
+        0.729143876113022; at each, an argument's last bit matters about as much
     """
-    if isinstance(observed, _NUMBER) and isinstance(mean, _NUMBER) and isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            observed, mean, sd, noise_sd = float(observed), float(mean), float(sd), float(noise_sd)
-            if observed >= -1e+100 and observed <= 1e+100 and mean >= -1e+100 and mean <= 1e+100 and sd >= 1e-50 and sd <= 1e+100 and noise_sd >= 0.0 and noise_sd <= 1e+100:
-                t1 = sd * sd
-                t2 = noise_sd * noise_sd
-                return (t1 * observed + t2 * mean) / (t1 + t2)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(expected_fitness_block, observed, mean, sd, noise_sd)
+    return evaluate(expected_fitness_scalar, expected_fitness_block, observed, mean, sd, noise_sd)
+
+
+def expected_fitness_scalar(observed: float, mean: float, sd: float, noise_sd: float) -> float:
+    if not (observed >= -1e+100 and observed <= 1e+100):
+        return math.nan
+    if not (mean >= -1e+100 and mean <= 1e+100):
+        return math.nan
+    if not (sd >= 1e-50 and sd <= 1e+100):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+100):
+        return math.nan
+    t1 = noise_sd * noise_sd
+    t2 = sd * sd
+    return (mean * t1 + t2 * observed) / (t2 + t1)
 
 
 def expected_fitness_block(observed: Any, mean: Any, sd: Any, noise_sd: Any) -> Any:
-    _within(observed, -1e+100, 1e+100, "observed", "observed in [-1e100, 1e100]")
-    _within(mean, -1e+100, 1e+100, "mean", "mean in [-1e100, 1e100]")
-    _within(sd, 1e-50, 1e+100, "sd", "sd in [1e-50, 1e100]")
-    _within(noise_sd, 0.0, 1e+100, "noise_sd", "noise_sd in [0, 1e100]")
-    t1 = sd * sd
-    t2 = noise_sd * noise_sd
-    return (t1 * observed + t2 * mean) / (t1 + t2)
+    observed = checked(observed, -1e+100, 1e+100, "observed", "in [-1e100, 1e100]")
+    mean = checked(mean, -1e+100, 1e+100, "mean", "in [-1e100, 1e100]")
+    sd = checked(sd, 1e-50, 1e+100, "sd", "in [1e-50, 1e100]")
+    noise_sd = checked(noise_sd, 0.0, 1e+100, "noise_sd", "in [0, 1e100]")
+    t1 = noise_sd * noise_sd
+    t2 = sd * sd
+    return (mean * t1 + t2 * observed) / (t2 + t1)
 
 
 def noisy_convergence_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     """Miller and Goldberg, equation 10: generations to reach p = 1 - 1/length under noise.
 
     noisy_convergence_time(length, noise_sd, intensity) =
-        (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*log((length -
-        1)*4*noise_sd^2/(length + 4*noise_sd^2)))/intensity
+        (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*log(4*noise_sd^2*(length -
+        1)/(length + 4*noise_sd^2)))/intensity
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
-    Computed as: (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*(log1p(length - 2) -
-        log1p(length/(4*noise_sd^2))))/intensity
-    Measured error: at most 7.5e-16 (relative) at 2,994 points
+    Computed as: (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*(log(length*(1 -
+        1/length)) - log1p(length/(4*noise_sd^2))))/intensity
+    Measured error: at most 3.2e-13 (relative) at 1,957 points
     """
-    if isinstance(length, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            length, noise_sd, intensity = float(length), float(noise_sd), float(intensity)
-            if length >= 2.0 and length <= 1e+15 and noise_sd >= 1e-100 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = math.sqrt(length)
-                t2 = math.log1p(length - 2.0) - math.log1p(length / (4.0 * (noise_sd * noise_sd)))
-                return (t1 * math.atan(t1 / (2.0 * noise_sd)) + noise_sd * t2) / intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(noisy_convergence_time_block, length, noise_sd, intensity)
+    return evaluate(noisy_convergence_time_scalar, noisy_convergence_time_block, length, noise_sd, intensity)
+
+
+def noisy_convergence_time_scalar(length: float, noise_sd: float, intensity: float) -> float:
+    if not (length >= 2.0 and length <= 1e+15):
+        return math.nan
+    if not (noise_sd >= 1e-100 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = math.sqrt(length)
+    t2 = math.log(length * (1.0 - 1.0 / length)) - math.log1p(length / (4.0 * (noise_sd * noise_sd)))
+    return (t1 * math.atan(t1 / (2.0 * noise_sd)) + noise_sd * t2) / intensity
 
 
 def noisy_convergence_time_block(length: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(length, 2.0, 1e+15, "length", "length in [2, 1e15]")
-    _within(noise_sd, 1e-100, 1e+100, "noise_sd", "noise_sd in [1e-100, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    length = checked(length, 2.0, 1e+15, "length", "in [2, 1e15]")
+    noise_sd = checked(noise_sd, 1e-100, 1e+100, "noise_sd", "in [1e-100, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = np.sqrt(length)
-    t2 = np.log1p(length - 2.0) - np.log1p(length / (4.0 * (noise_sd * noise_sd)))
+    t2 = np.log(length * (1.0 - 1.0 / length)) - _log1p(length / (4.0 * (noise_sd * noise_sd)))
     return (t1 * np.arctan(t1 / (2.0 * noise_sd)) + noise_sd * t2) / intensity
 
 
@@ -890,61 +1037,64 @@ def small_noise_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     """Miller and Goldberg, equation 11: equation 10 for little noise.
 
     small_noise_time(length, noise_sd, intensity) =
-        (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + 2*noise_sd*log(2*noise_sd))/intensity
+        (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*log(4*noise_sd^2))/intensity
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
-    Measured error: at most 4.0e-16 (relative) at 1,500 points
+    Measured error: at most 3.4e-16 (relative) at 1,500 points
     """
-    if isinstance(length, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            length, noise_sd, intensity = float(length), float(noise_sd), float(intensity)
-            if length >= 2.0 and length <= 1e+15 and noise_sd >= 1e-100 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = math.sqrt(length)
-                t2 = 2.0 * noise_sd
-                return (t1 * math.atan(t1 / t2) + t2 * math.log(t2)) / intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(small_noise_time_block, length, noise_sd, intensity)
+    return evaluate(small_noise_time_scalar, small_noise_time_block, length, noise_sd, intensity)
+
+
+def small_noise_time_scalar(length: float, noise_sd: float, intensity: float) -> float:
+    if not (length >= 2.0 and length <= 1e+15):
+        return math.nan
+    if not (noise_sd >= 1e-100 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = math.sqrt(length)
+    t2 = t1 * math.atan(t1 / (2.0 * noise_sd)) + noise_sd * math.log(4.0 * (noise_sd * noise_sd))
+    return t2 / intensity
 
 
 def small_noise_time_block(length: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(length, 2.0, 1e+15, "length", "length in [2, 1e15]")
-    _within(noise_sd, 1e-100, 1e+100, "noise_sd", "noise_sd in [1e-100, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    length = checked(length, 2.0, 1e+15, "length", "in [2, 1e15]")
+    noise_sd = checked(noise_sd, 1e-100, 1e+100, "noise_sd", "in [1e-100, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = np.sqrt(length)
-    t2 = 2.0 * noise_sd
-    return (t1 * np.arctan(t1 / t2) + t2 * np.log(t2)) / intensity
+    t2 = t1 * np.arctan(t1 / (2.0 * noise_sd)) + noise_sd * np.log(4.0 * (noise_sd * noise_sd))
+    return t2 / intensity
 
 
 def medium_noise_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     """Miller and Goldberg, equation 12: equation 10 for noise_sd near sqrt(length)/2.
 
     medium_noise_time(length, noise_sd, intensity) =
-        (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) +
-        2*noise_sd*log(sqrt(2)*noise_sd))/intensity
+        (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*log(2*noise_sd^2))/intensity
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
     Measured error: at most 4.0e-16 (relative) at 1,500 points
     """
-    if isinstance(length, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            length, noise_sd, intensity = float(length), float(noise_sd), float(intensity)
-            if length >= 2.0 and length <= 1e+15 and noise_sd >= 1e-100 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = math.sqrt(length)
-                t2 = 2.0 * noise_sd
-                t3 = t1 * math.atan(t1 / t2) + t2 * math.log(1.4142135623730951 * noise_sd)
-                return t3 / intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(medium_noise_time_block, length, noise_sd, intensity)
+    return evaluate(medium_noise_time_scalar, medium_noise_time_block, length, noise_sd, intensity)
+
+
+def medium_noise_time_scalar(length: float, noise_sd: float, intensity: float) -> float:
+    if not (length >= 2.0 and length <= 1e+15):
+        return math.nan
+    if not (noise_sd >= 1e-100 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = math.sqrt(length)
+    t2 = t1 * math.atan(t1 / (2.0 * noise_sd)) + noise_sd * math.log(2.0 * (noise_sd * noise_sd))
+    return t2 / intensity
 
 
 def medium_noise_time_block(length: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(length, 2.0, 1e+15, "length", "length in [2, 1e15]")
-    _within(noise_sd, 1e-100, 1e+100, "noise_sd", "noise_sd in [1e-100, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    length = checked(length, 2.0, 1e+15, "length", "in [2, 1e15]")
+    noise_sd = checked(noise_sd, 1e-100, 1e+100, "noise_sd", "in [1e-100, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = np.sqrt(length)
-    t2 = 2.0 * noise_sd
-    t3 = t1 * np.arctan(t1 / t2) + t2 * np.log(1.4142135623730951 * noise_sd)
-    return t3 / intensity
+    t2 = t1 * np.arctan(t1 / (2.0 * noise_sd)) + noise_sd * np.log(2.0 * (noise_sd * noise_sd))
+    return t2 / intensity
 
 
 def large_noise_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
@@ -953,23 +1103,26 @@ def large_noise_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     large_noise_time(length, noise_sd, intensity) = (length/(2*noise_sd) + noise_sd*log(length -
         1))/intensity
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
-    Measured error: at most 3.1e-16 (relative) at 1,500 points
+    Measured error: at most 2.7e-16 (relative) at 1,500 points
     """
-    if isinstance(length, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            length, noise_sd, intensity = float(length), float(noise_sd), float(intensity)
-            if length >= 2.0 and length <= 1e+15 and noise_sd >= 1e-100 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = length / (2.0 * noise_sd) + noise_sd * math.log(length - 1.0)
-                return t1 / intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(large_noise_time_block, length, noise_sd, intensity)
+    return evaluate(large_noise_time_scalar, large_noise_time_block, length, noise_sd, intensity)
+
+
+def large_noise_time_scalar(length: float, noise_sd: float, intensity: float) -> float:
+    if not (length >= 2.0 and length <= 1e+15):
+        return math.nan
+    if not (noise_sd >= 1e-100 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = length / (2.0 * noise_sd) + noise_sd * math.log(length - 1.0)
+    return t1 / intensity
 
 
 def large_noise_time_block(length: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(length, 2.0, 1e+15, "length", "length in [2, 1e15]")
-    _within(noise_sd, 1e-100, 1e+100, "noise_sd", "noise_sd in [1e-100, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    length = checked(length, 2.0, 1e+15, "length", "in [2, 1e15]")
+    noise_sd = checked(noise_sd, 1e-100, 1e+100, "noise_sd", "in [1e-100, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = length / (2.0 * noise_sd) + noise_sd * np.log(length - 1.0)
     return t1 / intensity
 
@@ -980,23 +1133,26 @@ def mended_large_noise_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     mended_large_noise_time(length, noise_sd, intensity) = (length/(4*noise_sd) +
         noise_sd*log(length - 1))/intensity
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
-    Measured error: at most 3.4e-16 (relative) at 1,495 points
+    Measured error: at most 3.4e-16 (relative) at 1,500 points
     """
-    if isinstance(length, _NUMBER) and isinstance(noise_sd, _NUMBER) and isinstance(intensity, _NUMBER):
-        try:
-            length, noise_sd, intensity = float(length), float(noise_sd), float(intensity)
-            if length >= 2.0 and length <= 1e+15 and noise_sd >= 1e-100 and noise_sd <= 1e+100 and intensity >= 1e-06 and intensity <= 100.0:
-                t1 = length / (4.0 * noise_sd) + noise_sd * math.log(length - 1.0)
-                return t1 / intensity
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(mended_large_noise_time_block, length, noise_sd, intensity)
+    return evaluate(mended_large_noise_time_scalar, mended_large_noise_time_block, length, noise_sd, intensity)
+
+
+def mended_large_noise_time_scalar(length: float, noise_sd: float, intensity: float) -> float:
+    if not (length >= 2.0 and length <= 1e+15):
+        return math.nan
+    if not (noise_sd >= 1e-100 and noise_sd <= 1e+100):
+        return math.nan
+    if not (intensity >= 1e-06 and intensity <= 100.0):
+        return math.nan
+    t1 = length / (4.0 * noise_sd) + noise_sd * math.log(length - 1.0)
+    return t1 / intensity
 
 
 def mended_large_noise_time_block(length: Any, noise_sd: Any, intensity: Any) -> Any:
-    _within(length, 2.0, 1e+15, "length", "length in [2, 1e15]")
-    _within(noise_sd, 1e-100, 1e+100, "noise_sd", "noise_sd in [1e-100, 1e100]")
-    _within(intensity, 1e-06, 100.0, "intensity", "intensity in [1e-06, 100]")
+    length = checked(length, 2.0, 1e+15, "length", "in [2, 1e15]")
+    noise_sd = checked(noise_sd, 1e-100, 1e+100, "noise_sd", "in [1e-100, 1e100]")
+    intensity = checked(intensity, 1e-06, 100.0, "intensity", "in [1e-06, 100]")
     t1 = length / (4.0 * noise_sd) + noise_sd * np.log(length - 1.0)
     return t1 / intensity
 
@@ -1006,118 +1162,137 @@ def decision_probability(partitions: Any, signal: Any, block_sd: Any, noise_sd: 
         contest.
 
     decision_probability(partitions, signal, block_sd, noise_sd) =
-        Phi(signal/sqrt(2*((partitions - 1)*block_sd^2 + noise_sd^2)))
+        Phi(signal/(sqrt(2)*sqrt((partitions - 1)*block_sd^2 + noise_sd^2)))
     Domain: partitions in [2, 1e15], signal in [1e-50, 1e50], block_sd in [1e-50, 1e50],
         noise_sd in [0, 1e50]
     Measured error: at most 2.2e-16 (relative) at 1,500 points
     """
-    if isinstance(partitions, _NUMBER) and isinstance(signal, _NUMBER) and isinstance(block_sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            partitions, signal, block_sd, noise_sd = float(partitions), float(signal), float(block_sd), float(noise_sd)
-            if partitions >= 2.0 and partitions <= 1e+15 and signal >= 1e-50 and signal <= 1e+50 and block_sd >= 1e-50 and block_sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                t1 = (partitions - 1.0) * (block_sd * block_sd) + noise_sd * noise_sd
-                t2 = math.erfc(-(signal / math.sqrt(2.0 * t1)) / 1.4142135623730951)
-                return 0.5 * t2
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(decision_probability_block, partitions, signal, block_sd, noise_sd)
+    return evaluate(decision_probability_scalar, decision_probability_block, partitions, signal, block_sd, noise_sd)
+
+
+def decision_probability_scalar(partitions: float, signal: float, block_sd: float, noise_sd: float) -> float:
+    if not (partitions >= 2.0 and partitions <= 1e+15):
+        return math.nan
+    if not (signal >= 1e-50 and signal <= 1e+50):
+        return math.nan
+    if not (block_sd >= 1e-50 and block_sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    t1 = (partitions - 1.0) * (block_sd * block_sd) + noise_sd * noise_sd
+    t2 = -(signal / (1.4142135623730951 * math.sqrt(t1))) / 1.4142135623730951
+    return 0.5 * math.erfc(t2)
 
 
 def decision_probability_block(partitions: Any, signal: Any, block_sd: Any, noise_sd: Any) -> Any:
     from scipy import special
 
-    _within(partitions, 2.0, 1e+15, "partitions", "partitions in [2, 1e15]")
-    _within(signal, 1e-50, 1e+50, "signal", "signal in [1e-50, 1e50]")
-    _within(block_sd, 1e-50, 1e+50, "block_sd", "block_sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
+    partitions = checked(partitions, 2.0, 1e+15, "partitions", "in [2, 1e15]")
+    signal = checked(signal, 1e-50, 1e+50, "signal", "in [1e-50, 1e50]")
+    block_sd = checked(block_sd, 1e-50, 1e+50, "block_sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
     t1 = (partitions - 1.0) * (block_sd * block_sd) + noise_sd * noise_sd
-    t2 = special.erfc(-(signal / np.sqrt(2.0 * t1)) / 1.4142135623730951)
-    return 0.5 * t2
+    t2 = -(signal / (1.4142135623730951 * np.sqrt(t1))) / 1.4142135623730951
+    return 0.5 * special.erfc(t2)
 
 
 def noiseless_decision_probability(partitions: Any, signal: Any, block_sd: Any) -> Any:
     """Konfršt, equation 2.
 
     noiseless_decision_probability(partitions, signal, block_sd) =
-        Phi(signal/(sqrt(2*(partitions - 1))*block_sd))
+        Phi(signal/(sqrt(2)*sqrt(partitions - 1)*block_sd))
     Domain: partitions in [2, 1e15], signal in [1e-50, 1e50], block_sd in [1e-50, 1e50]
-    Measured error: at most 2.1e-16 (relative) at 1,498 points
+    Measured error: at most 2.2e-16 (relative) at 1,500 points
     """
-    if isinstance(partitions, _NUMBER) and isinstance(signal, _NUMBER) and isinstance(block_sd, _NUMBER):
-        try:
-            partitions, signal, block_sd = float(partitions), float(signal), float(block_sd)
-            if partitions >= 2.0 and partitions <= 1e+15 and signal >= 1e-50 and signal <= 1e+50 and block_sd >= 1e-50 and block_sd <= 1e+50:
-                t1 = signal / (math.sqrt(2.0 * (partitions - 1.0)) * block_sd)
-                return 0.5 * math.erfc(-t1 / 1.4142135623730951)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(noiseless_decision_probability_block, partitions, signal, block_sd)
+    return evaluate(noiseless_decision_probability_scalar, noiseless_decision_probability_block, partitions, signal, block_sd)
+
+
+def noiseless_decision_probability_scalar(partitions: float, signal: float, block_sd: float) -> float:
+    if not (partitions >= 2.0 and partitions <= 1e+15):
+        return math.nan
+    if not (signal >= 1e-50 and signal <= 1e+50):
+        return math.nan
+    if not (block_sd >= 1e-50 and block_sd <= 1e+50):
+        return math.nan
+    t1 = 1.4142135623730951 * math.sqrt(partitions - 1.0) * block_sd
+    return 0.5 * math.erfc(-(signal / t1) / 1.4142135623730951)
 
 
 def noiseless_decision_probability_block(partitions: Any, signal: Any, block_sd: Any) -> Any:
     from scipy import special
 
-    _within(partitions, 2.0, 1e+15, "partitions", "partitions in [2, 1e15]")
-    _within(signal, 1e-50, 1e+50, "signal", "signal in [1e-50, 1e50]")
-    _within(block_sd, 1e-50, 1e+50, "block_sd", "block_sd in [1e-50, 1e50]")
-    t1 = -(signal / (np.sqrt(2.0 * (partitions - 1.0)) * block_sd))
-    return 0.5 * special.erfc(t1 / 1.4142135623730951)
+    partitions = checked(partitions, 2.0, 1e+15, "partitions", "in [2, 1e15]")
+    signal = checked(signal, 1e-50, 1e+50, "signal", "in [1e-50, 1e50]")
+    block_sd = checked(block_sd, 1e-50, 1e+50, "block_sd", "in [1e-50, 1e50]")
+    t1 = 1.4142135623730951 * np.sqrt(partitions - 1.0) * block_sd
+    return 0.5 * special.erfc(-(signal / t1) / 1.4142135623730951)
 
 
 def conservative_population(deviate_squared: Any, partitions: Any, block_size: Any, signal: Any, block_sd: Any, noise_ratio: Any) -> Any:
     """Konfršt, equation 3: the population that decides well in one generation.
 
     conservative_population(deviate_squared, partitions, block_size, signal, block_sd,
-        noise_ratio) = 2*deviate_squared*(partitions - 1)*(1 +
-        noise_ratio^2)*2^block_size*block_sd^2/signal^2
+        noise_ratio) = 2^(block_size + 1)*deviate_squared*(partitions -
+        1)*block_sd^2*(noise_ratio^2 + 1)/signal^2
     Domain: deviate_squared in [1e-50, 1e50], partitions in [2, 1e15], block_size integer in [1,
         100], signal in [1e-50, 1e50], block_sd in [1e-50, 1e50], noise_ratio in [0, 1e50]
-    Measured error: at most 4.4e-16 (relative) at 1,500 points
+    Measured error: at most 5.1e-16 (relative) at 1,500 points
     """
-    if isinstance(deviate_squared, _NUMBER) and isinstance(partitions, _NUMBER) and isinstance(block_size, _NUMBER) and isinstance(signal, _NUMBER) and isinstance(block_sd, _NUMBER) and isinstance(noise_ratio, _NUMBER):
-        try:
-            deviate_squared, partitions, block_size, signal, block_sd, noise_ratio = float(deviate_squared), float(partitions), float(block_size), float(signal), float(block_sd), float(noise_ratio)
-            if deviate_squared >= 1e-50 and deviate_squared <= 1e+50 and partitions >= 2.0 and partitions <= 1e+15 and block_size >= 1.0 and block_size <= 100.0 and float(math.floor(block_size)) == block_size and signal >= 1e-50 and signal <= 1e+50 and block_sd >= 1e-50 and block_sd <= 1e+50 and noise_ratio >= 0.0 and noise_ratio <= 1e+50:
-                t1 = 2.0 * deviate_squared * (partitions - 1.0) * (1.0 + noise_ratio * noise_ratio)
-                return t1 * math.exp2(block_size) * (block_sd * block_sd) / (signal * signal)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(conservative_population_block, deviate_squared, partitions, block_size, signal, block_sd, noise_ratio)
+    return evaluate(conservative_population_scalar, conservative_population_block, deviate_squared, partitions, block_size, signal, block_sd, noise_ratio)
+
+
+def conservative_population_scalar(deviate_squared: float, partitions: float, block_size: float, signal: float, block_sd: float, noise_ratio: float) -> float:
+    if not (deviate_squared >= 1e-50 and deviate_squared <= 1e+50):
+        return math.nan
+    if not (partitions >= 2.0 and partitions <= 1e+15):
+        return math.nan
+    if not (block_size >= 1.0 and block_size <= 100.0 and float(math.floor(block_size)) == block_size):
+        return math.nan
+    if not (signal >= 1e-50 and signal <= 1e+50):
+        return math.nan
+    if not (block_sd >= 1e-50 and block_sd <= 1e+50):
+        return math.nan
+    if not (noise_ratio >= 0.0 and noise_ratio <= 1e+50):
+        return math.nan
+    t1 = math.exp2(block_size + 1.0) * deviate_squared * (partitions - 1.0)
+    t2 = t1 * (block_sd * block_sd) * (noise_ratio * noise_ratio + 1.0)
+    return t2 / (signal * signal)
 
 
 def conservative_population_block(deviate_squared: Any, partitions: Any, block_size: Any, signal: Any, block_sd: Any, noise_ratio: Any) -> Any:
-    _within(deviate_squared, 1e-50, 1e+50, "deviate_squared", "deviate_squared in [1e-50, 1e50]")
-    _within(partitions, 2.0, 1e+15, "partitions", "partitions in [2, 1e15]")
-    _within(block_size, 1.0, 100.0, "block_size", "block_size integer in [1, 100]")
-    require(np.floor(block_size) == block_size, "block_size integer in [1, 100]", block_size=block_size)
-    _within(signal, 1e-50, 1e+50, "signal", "signal in [1e-50, 1e50]")
-    _within(block_sd, 1e-50, 1e+50, "block_sd", "block_sd in [1e-50, 1e50]")
-    _within(noise_ratio, 0.0, 1e+50, "noise_ratio", "noise_ratio in [0, 1e50]")
-    t1 = 2.0 * deviate_squared * (partitions - 1.0) * (1.0 + noise_ratio * noise_ratio)
-    return t1 * np.exp2(block_size) * (block_sd * block_sd) / (signal * signal)
+    deviate_squared = checked(deviate_squared, 1e-50, 1e+50, "deviate_squared", "in [1e-50, 1e50]")
+    partitions = checked(partitions, 2.0, 1e+15, "partitions", "in [2, 1e15]")
+    block_size = checked(block_size, 1.0, 100.0, "block_size", "integer in [1, 100]", whole=True)
+    signal = checked(signal, 1e-50, 1e+50, "signal", "in [1e-50, 1e50]")
+    block_sd = checked(block_sd, 1e-50, 1e+50, "block_sd", "in [1e-50, 1e50]")
+    noise_ratio = checked(noise_ratio, 0.0, 1e+50, "noise_ratio", "in [0, 1e50]")
+    t1 = np.exp2(block_size + 1.0) * deviate_squared * (partitions - 1.0)
+    t2 = t1 * (block_sd * block_sd) * (noise_ratio * noise_ratio + 1.0)
+    return t2 / (signal * signal)
 
 
 def onemax_population(sd: Any, noise_sd: Any) -> Any:
     """Miller and Goldberg's population for OneMax, a case of Konfršt's equation 3.
 
-    onemax_population(sd, noise_sd) = 8*(sd^2 + noise_sd^2)
+    onemax_population(sd, noise_sd) = 8*sd^2 + 8*noise_sd^2
     Domain: sd in [0, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 2.2e-16 (relative) at 1,467 points
+    Measured error: at most 2.2e-16 (relative) at 1,490 points
     """
-    if isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            sd, noise_sd = float(sd), float(noise_sd)
-            if sd >= 0.0 and sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                return 8.0 * (sd * sd + noise_sd * noise_sd)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(onemax_population_block, sd, noise_sd)
+    return evaluate(onemax_population_scalar, onemax_population_block, sd, noise_sd)
+
+
+def onemax_population_scalar(sd: float, noise_sd: float) -> float:
+    if not (sd >= 0.0 and sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    return 8.0 * (sd * sd) + 8.0 * (noise_sd * noise_sd)
 
 
 def onemax_population_block(sd: Any, noise_sd: Any) -> Any:
-    _within(sd, 0.0, 1e+50, "sd", "sd in [0, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
-    return 8.0 * (sd * sd + noise_sd * noise_sd)
+    sd = checked(sd, 0.0, 1e+50, "sd", "in [0, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
+    return 8.0 * (sd * sd) + 8.0 * (noise_sd * noise_sd)
 
 
 def ruin_probability(start: Any, total: Any, p: Any) -> Any:
@@ -1129,34 +1304,39 @@ def ruin_probability(start: Any, total: Any, p: Any) -> Any:
         (expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 - p))*start)/expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 -
         p))*total)*exp(Piecewise((log1p(Abs(1 - 2*p)/Min(p, 1 - p))*(start - total), p < 1/2),
         (0, True))), True))
-    Measured error: at most 6.2e-14 (relative) at 1,122 points
+    Measured error: at most 1.1e-13 (relative) at 1,418 points
     """
-    if isinstance(start, _NUMBER) and isinstance(total, _NUMBER) and isinstance(p, _NUMBER):
-        try:
-            start, total, p = float(start), float(total), float(p)
-            if start >= 0.0 and total >= 1.0 and total <= 1e+15 and p >= 0.0 and p <= 1.0 and start <= total:
-                if p == 0.5 or start == 0.0 or start == total:
-                    t1 = start / total
-                else:
-                    t2 = math.log1p(abs(1.0 - 2.0 * p) / min(p, 1.0 - p))
-                    if p < 0.5:
-                        t3 = t2 * (start - total)
-                    else:
-                        t3 = 0.0
-                    t4 = math.expm1(-(t2 * start)) / math.expm1(-(t2 * total)) * math.exp(t3)
-                    t1 = t4
-                return t1
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(ruin_probability_block, start, total, p)
+    return evaluate(ruin_probability_scalar, ruin_probability_block, start, total, p)
+
+
+def ruin_probability_scalar(start: float, total: float, p: float) -> float:
+    if not (start >= 0.0):
+        return math.nan
+    if not (total >= 1.0 and total <= 1e+15):
+        return math.nan
+    if not (p >= 0.0 and p <= 1.0):
+        return math.nan
+    if not (start <= total):
+        return math.nan
+    if p == 0.5 or start == 0.0 or start == total:
+        t1 = start / total
+    else:
+        t2 = math.log1p(abs(1.0 - 2.0 * p) / min(p, 1.0 - p))
+        if p < 0.5:
+            t3 = t2 * (start - total)
+        else:
+            t3 = 0.0
+        t4 = math.expm1(-(t2 * start)) / math.expm1(-(t2 * total)) * math.exp(t3)
+        t1 = t4
+    return t1
 
 
 def ruin_probability_block(start: Any, total: Any, p: Any) -> Any:
-    _within(start, 0.0, math.inf, "start", "start >= 0")
-    _within(total, 1.0, 1e+15, "total", "total in [1, 1e15]")
-    _within(p, 0.0, 1.0, "p", "p in [0, 1]")
+    start = checked(start, 0.0, math.inf, "start", ">= 0")
+    total = checked(total, 1.0, 1e+15, "total", "in [1, 1e15]")
+    p = checked(p, 0.0, 1.0, "p", "in [0, 1]")
     require(start <= total, "start <= total", start=start, total=total)
-    t1 = np.log1p(np.abs(1.0 - 2.0 * p) / np.minimum(p, 1.0 - p))
+    t1 = _log1p(abs(1.0 - 2.0 * p) / np.minimum(p, 1.0 - p))
     t2 = 0.0
     t3 = p < 0.5
     if np.count_nonzero(t3):
@@ -1179,36 +1359,38 @@ def success_probability(p: Any, population: Any, block_size: Any) -> Any:
         p))*population)*2^(-block_size))/expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 -
         p))*population)*exp(Piecewise(((-log1p(Abs(1 - 2*p)/Min(p, 1 - p))*population)*(1 -
         2^(-block_size)), p < 1/2), (0, True))), True))
-    Measured error: at most 8.3e-14 (relative) at 1,452 points
+    Measured error: at most 1.0e-13 (relative) at 1,872 points
     """
-    if isinstance(p, _NUMBER) and isinstance(population, _NUMBER) and isinstance(block_size, _NUMBER):
-        try:
-            p, population, block_size = float(p), float(population), float(block_size)
-            if p >= 0.0 and p <= 1.0 and population >= 1.0 and population <= 1e+15 and block_size >= 1.0 and block_size <= 100.0 and float(math.floor(block_size)) == block_size:
-                t1 = math.exp2(-block_size)
-                if p == 0.5:
-                    t2 = t1
-                else:
-                    t3 = math.log1p(abs(1.0 - 2.0 * p) / min(p, 1.0 - p)) * population
-                    t4 = -t3
-                    if p < 0.5:
-                        t5 = t4 * (1.0 - t1)
-                    else:
-                        t5 = 0.0
-                    t2 = math.expm1(t4 * t1) / math.expm1(t4) * math.exp(t5)
-                return t2
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(success_probability_block, p, population, block_size)
+    return evaluate(success_probability_scalar, success_probability_block, p, population, block_size)
+
+
+def success_probability_scalar(p: float, population: float, block_size: float) -> float:
+    if not (p >= 0.0 and p <= 1.0):
+        return math.nan
+    if not (population >= 1.0 and population <= 1e+15):
+        return math.nan
+    if not (block_size >= 1.0 and block_size <= 100.0 and float(math.floor(block_size)) == block_size):
+        return math.nan
+    t1 = math.exp2(-block_size)
+    if p == 0.5:
+        t2 = t1
+    else:
+        t3 = math.log1p(abs(1.0 - 2.0 * p) / min(p, 1.0 - p)) * population
+        t4 = -t3
+        if p < 0.5:
+            t5 = t4 * (1.0 - t1)
+        else:
+            t5 = 0.0
+        t2 = math.expm1(t4 * t1) / math.expm1(t4) * math.exp(t5)
+    return t2
 
 
 def success_probability_block(p: Any, population: Any, block_size: Any) -> Any:
-    _within(p, 0.0, 1.0, "p", "p in [0, 1]")
-    _within(population, 1.0, 1e+15, "population", "population in [1, 1e15]")
-    _within(block_size, 1.0, 100.0, "block_size", "block_size integer in [1, 100]")
-    require(np.floor(block_size) == block_size, "block_size integer in [1, 100]", block_size=block_size)
+    p = checked(p, 0.0, 1.0, "p", "in [0, 1]")
+    population = checked(population, 1.0, 1e+15, "population", "in [1, 1e15]")
+    block_size = checked(block_size, 1.0, 100.0, "block_size", "integer in [1, 100]", whole=True)
     t1 = np.exp2(-block_size)
-    t2 = np.log1p(np.abs(1.0 - 2.0 * p) / np.minimum(p, 1.0 - p)) * population
+    t2 = _log1p(abs(1.0 - 2.0 * p) / np.minimum(p, 1.0 - p)) * population
     t3 = -t2
     t4 = 0.0
     t5 = p < 0.5
@@ -1226,68 +1408,80 @@ def ruin_population(failure_rate: Any, partitions: Any, block_size: Any, signal:
         rate.
 
     ruin_population(failure_rate, partitions, block_size, signal, block_sd, noise_sd) =
-        -2^(block_size - 1)*log(failure_rate)*sqrt(pi*((partitions - 1)*block_sd^2 +
-        noise_sd^2))/signal
+        -2^(block_size - 1)*sqrt(pi)*sqrt((partitions - 1)*block_sd^2 +
+        noise_sd^2)*log(failure_rate)/signal
     Domain: failure_rate in (0, 1], partitions in [2, 1e15], block_size integer in [1, 100],
         signal in [1e-50, 1e50], block_sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 3.5e-16 (relative) at 1,500 points
+    Measured error: at most 5.1e-16 (relative) at 1,500 points
     """
-    if isinstance(failure_rate, _NUMBER) and isinstance(partitions, _NUMBER) and isinstance(block_size, _NUMBER) and isinstance(signal, _NUMBER) and isinstance(block_sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            failure_rate, partitions, block_size, signal, block_sd, noise_sd = float(failure_rate), float(partitions), float(block_size), float(signal), float(block_sd), float(noise_sd)
-            if failure_rate > 0.0 and failure_rate <= 1.0 and partitions >= 2.0 and partitions <= 1e+15 and block_size >= 1.0 and block_size <= 100.0 and float(math.floor(block_size)) == block_size and signal >= 1e-50 and signal <= 1e+50 and block_sd >= 1e-50 and block_sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                t1 = (partitions - 1.0) * (block_sd * block_sd) + noise_sd * noise_sd
-                t2 = math.exp2(block_size - 1.0) * math.log(failure_rate) * math.sqrt(3.141592653589793 * t1)
-                return -(t2 / signal)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(ruin_population_block, failure_rate, partitions, block_size, signal, block_sd, noise_sd)
+    return evaluate(ruin_population_scalar, ruin_population_block, failure_rate, partitions, block_size, signal, block_sd, noise_sd)
+
+
+def ruin_population_scalar(failure_rate: float, partitions: float, block_size: float, signal: float, block_sd: float, noise_sd: float) -> float:
+    if not (failure_rate > 0.0 and failure_rate <= 1.0):
+        return math.nan
+    if not (partitions >= 2.0 and partitions <= 1e+15):
+        return math.nan
+    if not (block_size >= 1.0 and block_size <= 100.0 and float(math.floor(block_size)) == block_size):
+        return math.nan
+    if not (signal >= 1e-50 and signal <= 1e+50):
+        return math.nan
+    if not (block_sd >= 1e-50 and block_sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    t1 = (partitions - 1.0) * (block_sd * block_sd) + noise_sd * noise_sd
+    t2 = math.exp2(block_size - 1.0) * 1.772453850905516 * math.sqrt(t1)
+    return -(t2 * math.log(failure_rate) / signal)
 
 
 def ruin_population_block(failure_rate: Any, partitions: Any, block_size: Any, signal: Any, block_sd: Any, noise_sd: Any) -> Any:
-    _within(failure_rate, 5e-324, 1.0, "failure_rate", "failure_rate in (0, 1]")
-    _within(partitions, 2.0, 1e+15, "partitions", "partitions in [2, 1e15]")
-    _within(block_size, 1.0, 100.0, "block_size", "block_size integer in [1, 100]")
-    require(np.floor(block_size) == block_size, "block_size integer in [1, 100]", block_size=block_size)
-    _within(signal, 1e-50, 1e+50, "signal", "signal in [1e-50, 1e50]")
-    _within(block_sd, 1e-50, 1e+50, "block_sd", "block_sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
+    failure_rate = checked(failure_rate, 5e-324, 1.0, "failure_rate", "in (0, 1]")
+    partitions = checked(partitions, 2.0, 1e+15, "partitions", "in [2, 1e15]")
+    block_size = checked(block_size, 1.0, 100.0, "block_size", "integer in [1, 100]", whole=True)
+    signal = checked(signal, 1e-50, 1e+50, "signal", "in [1e-50, 1e50]")
+    block_sd = checked(block_sd, 1e-50, 1e+50, "block_sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
     t1 = (partitions - 1.0) * (block_sd * block_sd) + noise_sd * noise_sd
-    t2 = np.exp2(block_size - 1.0) * np.log(failure_rate) * np.sqrt(3.141592653589793 * t1)
-    return -(t2 / signal)
+    t2 = np.exp2(block_size - 1.0) * 1.772453850905516 * np.sqrt(t1)
+    return -(t2 * np.log(failure_rate) / signal)
 
 
 def noiseless_ruin_population(failure_rate: Any, partitions: Any, block_size: Any, signal: Any, block_sd: Any) -> Any:
     """Konfršt, equation 5.
 
     noiseless_ruin_population(failure_rate, partitions, block_size, signal, block_sd) =
-        -2^(block_size - 1)*log(failure_rate)*block_sd*sqrt(pi*(partitions - 1))/signal
+        -2^(block_size - 1)*sqrt(pi)*sqrt(partitions - 1)*block_sd*log(failure_rate)/signal
     Domain: failure_rate in (0, 1], partitions in [2, 1e15], block_size integer in [1, 100],
         signal in [1e-50, 1e50], block_sd in [1e-50, 1e50]
-    Measured error: at most 4.4e-16 (relative) at 1,500 points
+    Measured error: at most 4.3e-16 (relative) at 1,500 points
     """
-    if isinstance(failure_rate, _NUMBER) and isinstance(partitions, _NUMBER) and isinstance(block_size, _NUMBER) and isinstance(signal, _NUMBER) and isinstance(block_sd, _NUMBER):
-        try:
-            failure_rate, partitions, block_size, signal, block_sd = float(failure_rate), float(partitions), float(block_size), float(signal), float(block_sd)
-            if failure_rate > 0.0 and failure_rate <= 1.0 and partitions >= 2.0 and partitions <= 1e+15 and block_size >= 1.0 and block_size <= 100.0 and float(math.floor(block_size)) == block_size and signal >= 1e-50 and signal <= 1e+50 and block_sd >= 1e-50 and block_sd <= 1e+50:
-                t1 = math.exp2(block_size - 1.0) * math.log(failure_rate) * block_sd
-                t2 = t1 * math.sqrt(3.141592653589793 * (partitions - 1.0)) / signal
-                return -t2
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(noiseless_ruin_population_block, failure_rate, partitions, block_size, signal, block_sd)
+    return evaluate(noiseless_ruin_population_scalar, noiseless_ruin_population_block, failure_rate, partitions, block_size, signal, block_sd)
+
+
+def noiseless_ruin_population_scalar(failure_rate: float, partitions: float, block_size: float, signal: float, block_sd: float) -> float:
+    if not (failure_rate > 0.0 and failure_rate <= 1.0):
+        return math.nan
+    if not (partitions >= 2.0 and partitions <= 1e+15):
+        return math.nan
+    if not (block_size >= 1.0 and block_size <= 100.0 and float(math.floor(block_size)) == block_size):
+        return math.nan
+    if not (signal >= 1e-50 and signal <= 1e+50):
+        return math.nan
+    if not (block_sd >= 1e-50 and block_sd <= 1e+50):
+        return math.nan
+    t1 = math.exp2(block_size - 1.0) * 1.772453850905516 * math.sqrt(partitions - 1.0)
+    return -(t1 * block_sd * math.log(failure_rate) / signal)
 
 
 def noiseless_ruin_population_block(failure_rate: Any, partitions: Any, block_size: Any, signal: Any, block_sd: Any) -> Any:
-    _within(failure_rate, 5e-324, 1.0, "failure_rate", "failure_rate in (0, 1]")
-    _within(partitions, 2.0, 1e+15, "partitions", "partitions in [2, 1e15]")
-    _within(block_size, 1.0, 100.0, "block_size", "block_size integer in [1, 100]")
-    require(np.floor(block_size) == block_size, "block_size integer in [1, 100]", block_size=block_size)
-    _within(signal, 1e-50, 1e+50, "signal", "signal in [1e-50, 1e50]")
-    _within(block_sd, 1e-50, 1e+50, "block_sd", "block_sd in [1e-50, 1e50]")
-    t1 = np.exp2(block_size - 1.0) * np.log(failure_rate) * block_sd
-    t2 = t1 * np.sqrt(3.141592653589793 * (partitions - 1.0)) / signal
-    return -t2
+    failure_rate = checked(failure_rate, 5e-324, 1.0, "failure_rate", "in (0, 1]")
+    partitions = checked(partitions, 2.0, 1e+15, "partitions", "in [2, 1e15]")
+    block_size = checked(block_size, 1.0, 100.0, "block_size", "integer in [1, 100]", whole=True)
+    signal = checked(signal, 1e-50, 1e+50, "signal", "in [1e-50, 1e50]")
+    block_sd = checked(block_sd, 1e-50, 1e+50, "block_sd", "in [1e-50, 1e50]")
+    t1 = np.exp2(block_size - 1.0) * 1.772453850905516 * np.sqrt(partitions - 1.0)
+    return -(t1 * block_sd * np.log(failure_rate) / signal)
 
 
 def winner_variance2(sd: Any, noise_sd: Any) -> Any:
@@ -1295,23 +1489,24 @@ def winner_variance2(sd: Any, noise_sd: Any) -> Any:
 
     winner_variance2(sd, noise_sd) = sd^2 - sd^4/(pi*(sd^2 + noise_sd^2))
     Domain: sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 2.4e-16 (relative) at 1,476 points
+    Measured error: at most 2.5e-16 (relative) at 1,494 points
     """
-    if isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            sd, noise_sd = float(sd), float(noise_sd)
-            if sd >= 1e-50 and sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                t1 = sd * sd
-                t2 = t1 * t1 / (3.141592653589793 * (t1 + noise_sd * noise_sd))
-                return t1 - t2
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(winner_variance2_block, sd, noise_sd)
+    return evaluate(winner_variance2_scalar, winner_variance2_block, sd, noise_sd)
+
+
+def winner_variance2_scalar(sd: float, noise_sd: float) -> float:
+    if not (sd >= 1e-50 and sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    t1 = sd * sd
+    t2 = t1 * t1 / (3.141592653589793 * (t1 + noise_sd * noise_sd))
+    return t1 - t2
 
 
 def winner_variance2_block(sd: Any, noise_sd: Any) -> Any:
-    _within(sd, 1e-50, 1e+50, "sd", "sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
+    sd = checked(sd, 1e-50, 1e+50, "sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
     t1 = sd * sd
     t2 = t1 * t1 / (3.141592653589793 * (t1 + noise_sd * noise_sd))
     return t1 - t2
@@ -1320,108 +1515,126 @@ def winner_variance2_block(sd: Any, noise_sd: Any) -> Any:
 def winner_variance3(sd: Any, noise_sd: Any) -> Any:
     """The variance of true fitness among the winners of noisy tournaments of three.
 
-    winner_variance3(sd, noise_sd) = sd^2 - (9/(4*pi) - sqrt(3)/(2*pi))*sd^4/(sd^2 + noise_sd^2)
+    winner_variance3(sd, noise_sd) = sd^2*(2*sqrt(3)*sd^2 + 4*pi*sd^2 + 4*pi*noise_sd^2 -
+        9*sd^2)/(4*pi*(sd^2 + noise_sd^2))
     Domain: sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 3.5e-16 (relative) at 1,473 points
+    Measured error: at most 7.0e-16 (relative) at 1,497 points
     """
-    if isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            sd, noise_sd = float(sd), float(noise_sd)
-            if sd >= 1e-50 and sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                t1 = sd * sd
-                t2 = 0.44053279620263297 * (t1 * t1) / (t1 + noise_sd * noise_sd)
-                return t1 - t2
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(winner_variance3_block, sd, noise_sd)
+    return evaluate(winner_variance3_scalar, winner_variance3_block, sd, noise_sd)
+
+
+def winner_variance3_scalar(sd: float, noise_sd: float) -> float:
+    if not (sd >= 1e-50 and sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    t1 = sd * sd
+    t2 = noise_sd * noise_sd
+    t3 = 3.4641016151377544 * t1 + 12.566370614359172 * t1 + 12.566370614359172 * t2
+    return t1 * (t3 - 9.0 * t1) / (12.566370614359172 * (t1 + t2))
 
 
 def winner_variance3_block(sd: Any, noise_sd: Any) -> Any:
-    _within(sd, 1e-50, 1e+50, "sd", "sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
+    sd = checked(sd, 1e-50, 1e+50, "sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
     t1 = sd * sd
-    t2 = 0.44053279620263297 * (t1 * t1) / (t1 + noise_sd * noise_sd)
-    return t1 - t2
+    t2 = noise_sd * noise_sd
+    t3 = 3.4641016151377544 * t1 + 12.566370614359172 * t1 + 12.566370614359172 * t2
+    return t1 * (t3 - 9.0 * t1) / (12.566370614359172 * (t1 + t2))
 
 
 def truncation_intensity(cut: Any, sd: Any, noise_sd: Any) -> Any:
     """The gain, in sds of true fitness, from keeping those above the cut, which is in sds of noisy
         fitness.
 
-    truncation_intensity(cut, sd, noise_sd) = phi(cut)/(1 - Phi(cut))*sd/sqrt(sd^2 + noise_sd^2)
+    truncation_intensity(cut, sd, noise_sd) = sd*phi(cut)/((1 - Phi(cut))*sqrt(sd^2 +
+        noise_sd^2))
     Domain: cut in [-30, 30], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Computed as: 2*sd*exp(-cut^2/2)/(sqrt(2*pi)*erfc(cut/sqrt(2)))/sqrt(sd^2 + noise_sd^2)
-    Measured error: at most 1.5e-13 (relative) at 1,500 points
+    Computed as: sd*(exp((-cut^2)/2)/sqrt(2*pi))/(erfc(cut/sqrt(2))/2*sqrt(sd^2 + noise_sd^2))
+    Measured error: at most 1.5e-13 (relative) at 1,966 points
     """
-    if isinstance(cut, _NUMBER) and isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            cut, sd, noise_sd = float(cut), float(sd), float(noise_sd)
-            if cut >= -30.0 and cut <= 30.0 and sd >= 1e-50 and sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                t1 = 2.0 * sd * math.exp(-(0.5 * (cut * cut))) / (2.5066282746310007 * math.erfc(cut / 1.4142135623730951))
-                return t1 / math.sqrt(sd * sd + noise_sd * noise_sd)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(truncation_intensity_block, cut, sd, noise_sd)
+    return evaluate(truncation_intensity_scalar, truncation_intensity_block, cut, sd, noise_sd)
+
+
+def truncation_intensity_scalar(cut: float, sd: float, noise_sd: float) -> float:
+    if not (cut >= -30.0 and cut <= 30.0):
+        return math.nan
+    if not (sd >= 1e-50 and sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    t1 = 0.5 * math.erfc(cut / 1.4142135623730951) * math.sqrt(sd * sd + noise_sd * noise_sd)
+    return sd * (math.exp(0.5 * -(cut * cut)) / 2.5066282746310007) / t1
 
 
 def truncation_intensity_block(cut: Any, sd: Any, noise_sd: Any) -> Any:
     from scipy import special
 
-    _within(cut, -30.0, 30.0, "cut", "cut in [-30, 30]")
-    _within(sd, 1e-50, 1e+50, "sd", "sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
-    t1 = 2.5066282746310007 * special.erfc(cut / 1.4142135623730951)
-    return 2.0 * sd * np.exp(-(0.5 * (cut * cut))) / t1 / np.sqrt(sd * sd + noise_sd * noise_sd)
+    cut = checked(cut, -30.0, 30.0, "cut", "in [-30, 30]")
+    sd = checked(sd, 1e-50, 1e+50, "sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
+    t1 = 0.5 * special.erfc(cut / 1.4142135623730951) * np.sqrt(sd * sd + noise_sd * noise_sd)
+    return sd * (np.exp(0.5 * -(cut * cut)) / 2.5066282746310007) / t1
 
 
 def ranking_intensity(best_copies: Any, sd: Any, noise_sd: Any) -> Any:
     """The gain, in sds of true fitness, from linear ranking that gives the best so many copies.
 
-    ranking_intensity(best_copies, sd, noise_sd) = (best_copies - 1)/sqrt(pi)*sd/sqrt(sd^2 +
-        noise_sd^2)
+    ranking_intensity(best_copies, sd, noise_sd) = sd*(best_copies - 1)/(sqrt(pi)*sqrt(sd^2 +
+        noise_sd^2))
     Domain: best_copies in [1, 2], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 4.2e-16 (relative) at 1,497 points
+    Measured error: at most 4.2e-16 (relative) at 1,499 points
     """
-    if isinstance(best_copies, _NUMBER) and isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            best_copies, sd, noise_sd = float(best_copies), float(sd), float(noise_sd)
-            if best_copies >= 1.0 and best_copies <= 2.0 and sd >= 1e-50 and sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                return (best_copies - 1.0) / 1.772453850905516 * sd / math.sqrt(sd * sd + noise_sd * noise_sd)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(ranking_intensity_block, best_copies, sd, noise_sd)
+    return evaluate(ranking_intensity_scalar, ranking_intensity_block, best_copies, sd, noise_sd)
+
+
+def ranking_intensity_scalar(best_copies: float, sd: float, noise_sd: float) -> float:
+    if not (best_copies >= 1.0 and best_copies <= 2.0):
+        return math.nan
+    if not (sd >= 1e-50 and sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    t1 = 1.772453850905516 * math.sqrt(sd * sd + noise_sd * noise_sd)
+    return sd * (best_copies - 1.0) / t1
 
 
 def ranking_intensity_block(best_copies: Any, sd: Any, noise_sd: Any) -> Any:
-    _within(best_copies, 1.0, 2.0, "best_copies", "best_copies in [1, 2]")
-    _within(sd, 1e-50, 1e+50, "sd", "sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
-    return (best_copies - 1.0) / 1.772453850905516 * sd / np.sqrt(sd * sd + noise_sd * noise_sd)
+    best_copies = checked(best_copies, 1.0, 2.0, "best_copies", "in [1, 2]")
+    sd = checked(sd, 1e-50, 1e+50, "sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
+    t1 = 1.772453850905516 * np.sqrt(sd * sd + noise_sd * noise_sd)
+    return sd * (best_copies - 1.0) / t1
 
 
 def probabilistic_intensity(win_probability: Any, sd: Any, noise_sd: Any) -> Any:
     """The gain, in sds of true fitness, when the better of two wins with this chance.
 
-    probabilistic_intensity(win_probability, sd, noise_sd) = (2*win_probability -
-        1)/sqrt(pi)*sd/sqrt(sd^2 + noise_sd^2)
+    probabilistic_intensity(win_probability, sd, noise_sd) = sd*(2*win_probability -
+        1)/(sqrt(pi)*sqrt(sd^2 + noise_sd^2))
     Domain: win_probability in [0, 1], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 4.2e-16 (relative) at 1,499 points
+    Measured error: at most 4.1e-16 (relative) at 1,500 points
     """
-    if isinstance(win_probability, _NUMBER) and isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            win_probability, sd, noise_sd = float(win_probability), float(sd), float(noise_sd)
-            if win_probability >= 0.0 and win_probability <= 1.0 and sd >= 1e-50 and sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                return (2.0 * win_probability - 1.0) / 1.772453850905516 * sd / math.sqrt(sd * sd + noise_sd * noise_sd)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(probabilistic_intensity_block, win_probability, sd, noise_sd)
+    return evaluate(probabilistic_intensity_scalar, probabilistic_intensity_block, win_probability, sd, noise_sd)
+
+
+def probabilistic_intensity_scalar(win_probability: float, sd: float, noise_sd: float) -> float:
+    if not (win_probability >= 0.0 and win_probability <= 1.0):
+        return math.nan
+    if not (sd >= 1e-50 and sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    t1 = 1.772453850905516 * math.sqrt(sd * sd + noise_sd * noise_sd)
+    return sd * (2.0 * win_probability - 1.0) / t1
 
 
 def probabilistic_intensity_block(win_probability: Any, sd: Any, noise_sd: Any) -> Any:
-    _within(win_probability, 0.0, 1.0, "win_probability", "win_probability in [0, 1]")
-    _within(sd, 1e-50, 1e+50, "sd", "sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
-    return (2.0 * win_probability - 1.0) / 1.772453850905516 * sd / np.sqrt(sd * sd + noise_sd * noise_sd)
+    win_probability = checked(win_probability, 0.0, 1.0, "win_probability", "in [0, 1]")
+    sd = checked(sd, 1e-50, 1e+50, "sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
+    t1 = 1.772453850905516 * np.sqrt(sd * sd + noise_sd * noise_sd)
+    return sd * (2.0 * win_probability - 1.0) / t1
 
 
 def best_of_intensity(intensity: Any, sd: Any, noise_sd: Any) -> Any:
@@ -1430,22 +1643,25 @@ def best_of_intensity(intensity: Any, sd: Any, noise_sd: Any) -> Any:
 
     best_of_intensity(intensity, sd, noise_sd) = intensity*sd/sqrt(sd^2 + noise_sd^2)
     Domain: intensity in [0, 100], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 2.7e-16 (relative) at 1,500 points
+    Measured error: at most 3.7e-16 (relative) at 1,500 points
     """
-    if isinstance(intensity, _NUMBER) and isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            intensity, sd, noise_sd = float(intensity), float(sd), float(noise_sd)
-            if intensity >= 0.0 and intensity <= 100.0 and sd >= 1e-50 and sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                return intensity * sd / math.sqrt(sd * sd + noise_sd * noise_sd)
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(best_of_intensity_block, intensity, sd, noise_sd)
+    return evaluate(best_of_intensity_scalar, best_of_intensity_block, intensity, sd, noise_sd)
+
+
+def best_of_intensity_scalar(intensity: float, sd: float, noise_sd: float) -> float:
+    if not (intensity >= 0.0 and intensity <= 100.0):
+        return math.nan
+    if not (sd >= 1e-50 and sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    return intensity * sd / math.sqrt(sd * sd + noise_sd * noise_sd)
 
 
 def best_of_intensity_block(intensity: Any, sd: Any, noise_sd: Any) -> Any:
-    _within(intensity, 0.0, 100.0, "intensity", "intensity in [0, 100]")
-    _within(sd, 1e-50, 1e+50, "sd", "sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
+    intensity = checked(intensity, 0.0, 100.0, "intensity", "in [0, 100]")
+    sd = checked(sd, 1e-50, 1e+50, "sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
     return intensity * sd / np.sqrt(sd * sd + noise_sd * noise_sd)
 
 
@@ -1453,24 +1669,29 @@ def optimal_samples(overhead: Any, sample_cost: Any, sd: Any, noise_sd: Any) -> 
     """How many samples of fitness to average, so that a run costs least.
 
     optimal_samples(overhead, sample_cost, sd, noise_sd) =
-        sqrt(overhead/sample_cost)*noise_sd/sd
+        sqrt(overhead)*noise_sd/(sqrt(sample_cost)*sd)
     Domain: overhead in [0, 1e50], sample_cost in [1e-50, 1e50], sd in [1e-50, 1e50], noise_sd
         in [0, 1e50]
-    Measured error: at most 3.3e-16 (relative) at 1,500 points
+    Measured error: at most 3.7e-16 (relative) at 1,500 points
     """
-    if isinstance(overhead, _NUMBER) and isinstance(sample_cost, _NUMBER) and isinstance(sd, _NUMBER) and isinstance(noise_sd, _NUMBER):
-        try:
-            overhead, sample_cost, sd, noise_sd = float(overhead), float(sample_cost), float(sd), float(noise_sd)
-            if overhead >= 0.0 and overhead <= 1e+50 and sample_cost >= 1e-50 and sample_cost <= 1e+50 and sd >= 1e-50 and sd <= 1e+50 and noise_sd >= 0.0 and noise_sd <= 1e+50:
-                return math.sqrt(overhead / sample_cost) * noise_sd / sd
-        except (ArithmeticError, ValueError):
-            pass  # NumPy carries on with infinities where math stops
-    return blockwise(optimal_samples_block, overhead, sample_cost, sd, noise_sd)
+    return evaluate(optimal_samples_scalar, optimal_samples_block, overhead, sample_cost, sd, noise_sd)
+
+
+def optimal_samples_scalar(overhead: float, sample_cost: float, sd: float, noise_sd: float) -> float:
+    if not (overhead >= 0.0 and overhead <= 1e+50):
+        return math.nan
+    if not (sample_cost >= 1e-50 and sample_cost <= 1e+50):
+        return math.nan
+    if not (sd >= 1e-50 and sd <= 1e+50):
+        return math.nan
+    if not (noise_sd >= 0.0 and noise_sd <= 1e+50):
+        return math.nan
+    return math.sqrt(overhead) * noise_sd / (math.sqrt(sample_cost) * sd)
 
 
 def optimal_samples_block(overhead: Any, sample_cost: Any, sd: Any, noise_sd: Any) -> Any:
-    _within(overhead, 0.0, 1e+50, "overhead", "overhead in [0, 1e50]")
-    _within(sample_cost, 1e-50, 1e+50, "sample_cost", "sample_cost in [1e-50, 1e50]")
-    _within(sd, 1e-50, 1e+50, "sd", "sd in [1e-50, 1e50]")
-    _within(noise_sd, 0.0, 1e+50, "noise_sd", "noise_sd in [0, 1e50]")
-    return np.sqrt(overhead / sample_cost) * noise_sd / sd
+    overhead = checked(overhead, 0.0, 1e+50, "overhead", "in [0, 1e50]")
+    sample_cost = checked(sample_cost, 1e-50, 1e+50, "sample_cost", "in [1e-50, 1e50]")
+    sd = checked(sd, 1e-50, 1e+50, "sd", "in [1e-50, 1e50]")
+    noise_sd = checked(noise_sd, 0.0, 1e+50, "noise_sd", "in [0, 1e50]")
+    return np.sqrt(overhead) * noise_sd / (np.sqrt(sample_cost) * sd)

@@ -7,44 +7,37 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gatheory.numeric import generated
-from gatheory.numeric.generated import blockwise, require
+from gatheory.numeric.generated import blockwise, checked, evaluate, require
 
 Array = NDArray[np.float64]
 Result = Any  # a float for numbers, and an array for arrays
 
 LARGEST_SAMPLE = 1e15
 _INTENSITIES = np.array([np.nan, np.nan, *generated.expected_max(np.arange(2, 1024))])
-_COMMON = dict(enumerate(_INTENSITIES[2:].tolist(), 2))
+_COMMON: dict[Any, float] = dict(enumerate(_INTENSITIES[2:].tolist(), 2))
 # The logit of Φ(x) has a smooth density with exponential tails, so the trapezoidal rule
 # converges geometrically. The nodes are in units of that density's width.
 _NODES = np.arange(-200, 201) * 0.22
 _ROWS = 32  # order statistics to integrate at once
 
 
-def intensity(tournament: Any) -> Result:
-    """The selection intensity for one tournament size, or for one block of them."""
-    if isinstance(tournament, (int, float)) and tournament in _COMMON:
-        return _COMMON[int(tournament)]
-    sizes = np.asarray(tournament)
-    if sizes.min() >= 2 and sizes.max() < len(_INTENSITIES):
+def _intensities(sizes: Any) -> Any:
+    """The selection intensities for one block of tournament sizes."""
+    if sizes.item(sizes.argmin()) >= 2 and sizes.item(sizes.argmax()) < len(_INTENSITIES):
         index = sizes.astype(np.intp, copy=False)
-        if index is sizes or (index == sizes).all():
+        if sizes.dtype.kind != "f" or not np.count_nonzero(index != sizes):
             return _INTENSITIES.take(index, mode="wrap")
-    fits = (sizes >= 2) & (sizes <= LARGEST_SAMPLE) & (np.floor(sizes) == sizes)
-    require(fits, "tournament integer in [2, 1e15]", tournament=sizes)
+    sizes = checked(sizes, 2, LARGEST_SAMPLE, "tournament", "integer in [2, 1e15]", whole=True)
     return generated.expected_max_block(sizes)
 
 
 def with_tournament(
-    function: Callable[..., Result],
-    block: Callable[..., Array],
-    tournament: ArrayLike,
-    *others: Any,
+    scalar: Callable[..., float], block: Callable[..., Array], tournament: Any, *others: Any
 ) -> Result:
     """Call a function whose last argument is the intensity of tournaments of this size."""
-    if isinstance(tournament, (int, float)):
-        return function(*others, _COMMON.get(tournament) or float(intensity(tournament)))  # type: ignore[arg-type]
-    return blockwise(lambda size, *rest: block(*rest, intensity(size)), tournament, *others)
+    if isinstance(tournament, (int, float, np.integer)) and tournament in _COMMON:
+        return evaluate(scalar, block, *others, _COMMON[tournament])
+    return blockwise(lambda sizes, *rest: block(*rest, _intensities(sizes)), tournament, *others)
 
 
 def order_statistic_mean(i: ArrayLike, n: ArrayLike) -> Result:
@@ -53,17 +46,14 @@ def order_statistic_mean(i: ArrayLike, n: ArrayLike) -> Result:
 
 
 def _means(i: Array, n: Array) -> Array:
-    whole = (np.floor(i) == i) & (np.floor(n) == n)
-    require(
-        whole & (i >= 1) & (i <= n) & (n <= LARGEST_SAMPLE),
-        "integers 1 <= i <= n <= 1e15",
-        i=i,
-        n=n,
-    )
-    shape, sides = whole.shape, np.broadcast_arrays(i, n + 1 - i)
+    i = checked(i, 1, LARGEST_SAMPLE, "i", "integer in [1, n]", whole=True)
+    n = checked(n, 1, LARGEST_SAMPLE, "n", "integer in [1, 1e15]", whole=True)
+    require(i <= n, "i <= n", i=i, n=n)
+    sides = np.broadcast_arrays(i, n + 1 - i)
     below, above = (side.reshape(-1, 1) for side in sides)
     rows = (slice(start, start + _ROWS) for start in range(0, len(below), _ROWS))
-    return np.concatenate([_quadrature(below[row], above[row]) for row in rows]).reshape(shape)
+    means = [_quadrature(below[row], above[row]) for row in rows]
+    return np.concatenate(means).reshape(sides[0].shape)
 
 
 def _quadrature(below: Array, above: Array) -> Array:

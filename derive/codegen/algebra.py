@@ -14,6 +14,7 @@ Powers = dict[Term, Fraction]
 Monomial = tuple[tuple[Term, Fraction], ...]
 Polynomial = dict[Monomial, Fraction]
 
+ARITHMETIC = ("+", "-", "*", "/", "neg")
 _MOST_TERMS = 40
 _HALF = Fraction(1, 2)
 
@@ -201,6 +202,31 @@ def together(term: Term) -> Term:
         for base, p in powers.items()
     ]
     return tidy(product(coefficient, parts))
+
+
+def by_function(term: Term) -> Term:
+    """A sum with one term for each product of function calls, and its coefficient factored."""
+    groups: dict[Monomial, list[tuple[Fraction, Monomial]]] = {}
+    waiting = summands(tidy(term))
+    for _ in range(_MOST_TERMS):
+        coefficient, monomial = waiting.pop()
+        calls = tuple(item for item in monomial if _has_call(item[0]))
+        base = next((base for base, power in calls if is_sum(base) and power == 1), None)
+        if base is None:
+            rest = tuple(item for item in monomial if item not in calls)
+            groups.setdefault(calls, []).append((coefficient, rest))
+        else:
+            others = [item for item in monomial if item[0] is not base]
+            for scale, factor in summands(base, coefficient):
+                waiting += summands(product(scale, [*others, *factor]))
+        if not waiting:
+            parts = (together(total(g)) * product(Fraction(1), key) for key, g in groups.items())
+            return tidy(sum(parts, ZERO))
+    raise TooLongError
+
+
+def _has_call(term: Term) -> bool:
+    return any(part.args and part.op not in (*ARITHMETIC, "^") for part in term.parts())
 
 
 @lru_cache(maxsize=5000)

@@ -1,7 +1,7 @@
 """Where a function's arguments may lie, and points there that tend to break formulas."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -9,6 +9,8 @@ import numpy as np
 
 from gatheory.derive.codegen.floating import Floats, folded
 from gatheory.derive.codegen.terms import Term, variable
+
+Point = dict[str, float]
 
 LARGEST = 1e300
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -33,6 +35,23 @@ class Interval:
             kept = [other for other in self.conditions if other.op[0] != side]
             self.conditions = [condition, *kept] if side == ">" else [*kept, condition]
 
+    def __str__(self) -> str:
+        """As a `let` line would state it, after the name."""
+        words = ["integer"] * self.whole
+        if len(self.conditions) < 2:
+            return " ".join(words + [f"{bound.op} {bound.args[1]}" for bound in self.conditions])
+        low, high = self.conditions
+        opening, closing = "[" if "=" in low.op else "(", "]" if "=" in high.op else ")"
+        return " ".join([*words, f"in {opening}{low.args[1]}, {high.args[1]}{closing}"])
+
+    def rounded(self, value: float) -> float:
+        return float(round(value)) if self.whole and math.isfinite(value) else value + 0.0
+
+    def admits(self, value: float) -> bool:
+        """Whether the value is inside, and clear of the ends of the floats' own range."""
+        huge = abs(value) > LARGEST and math.isinf(self.high if value > 0 else self.low)
+        return self.low <= value <= self.high and not huge and not 0 < abs(value) < 1 / LARGEST
+
 
 class Domain:
     def __init__(self, parameters: Sequence[str], givens: Iterable[Term]) -> None:
@@ -42,10 +61,13 @@ class Domain:
         for given in dict.fromkeys(givens):
             if given.names and given.names <= set(parameters) and given.op != "!=":
                 self._add(given)
-        self.conditions: list[Term] = []
-        for name, interval in self.intervals.items():
-            self.conditions += interval.conditions + [Term("integer", variable(name))] * interval.whole
-        self.conditions += self.joint
+        # One group of conditions for each argument that has any, and one for each joint condition.
+        own = (
+            interval.conditions + [Term("integer", variable(name))] * interval.whole
+            for name, interval in self.intervals.items()
+        )
+        self.groups = [*filter(None, own), *([given] for given in self.joint)]
+        self.conditions = [condition for group in self.groups for condition in group]
 
     def _add(self, given: Term) -> None:
         if given.op in _MIRRORED and not given.args[0].names:
@@ -59,24 +81,12 @@ class Domain:
             self.joint.append(given)
 
     def __str__(self) -> str:
-        parts = [self.describe(name) for name in self.intervals]
-        return ", ".join([*filter(None, parts), *map(repr, self.joint)]) or "all real numbers"
+        parts = [f"{name} {interval}" for name, interval in self.intervals.items() if str(interval)]
+        return ", ".join([*parts, *map(repr, self.joint)]) or "all real numbers"
 
-    def describe(self, name: str) -> str:
-        """One argument's interval, as a `let` line would state it."""
-        interval = self.intervals[name]
-        subject = f"{name} integer" if interval.whole else name
-        bounds = interval.conditions
-        if len(bounds) == 2:
-            low, high = bounds
-            opening, closing = "[" if "=" in low.op else "(", "]" if "=" in high.op else ")"
-            return f"{subject} in {opening}{low.args[1]}, {high.args[1]}{closing}"
-        stated = ", ".join(f"{subject} {bound.op} {bound.args[1]}" for bound in bounds)
-        return stated or (subject if interval.whole else "")
-
-    def directions(self, point: dict[str, float]) -> list[dict[str, float]]:
+    def directions(self, point: Point) -> list[Point]:
         """Two ways to leave a point without leaving the intervals, neither along a diagonal."""
-        found: list[dict[str, float]] = [{}, {}]
+        found: list[Point] = [{}, {}]
         for index, (name, interval) in enumerate(self.intervals.items()):
             sides = (
                 -1 if point[name] == interval.high else 1,
@@ -100,13 +110,23 @@ class Sampler:
                 landmarks |= {abs(value), 1 / abs(value)}
             elif part.op in ("sin", "cos", "tan"):
                 landmarks |= {math.pi / 2, math.pi, 2 * math.pi}
+            elif part.op in ("exp", "expm1", "sinh", "cosh"):
+                landmarks |= {356.0, 712.0}  # just past where it, or its square, overflows
         self.landmarks = sorted(landmarks | {-value for value in landmarks})
 
-    def draw(self, count: int, ordinary: bool = False) -> list[dict[str, float]]:
+    def draw(self, count: int, ordinary: bool = False) -> list[Point]:
         """About this many distinct points. Ordinary ones have no very large or small values."""
-        found: dict[tuple[float, ...], dict[str, float]] = {}
+        return self._inside(count, lambda: self._point(ordinary))
+
+    def around(self, count: int, groups: Sequence[Sequence[Point]]) -> list[Point]:
+        """Variations on known points, about as many from each group."""
+        choice = self.random.choice
+        return self._inside(count, lambda: self._varied(choice(choice(groups)))) if groups else []
+
+    def _inside(self, count: int, make: Callable[[], Point]) -> list[Point]:
+        found: dict[tuple[float, ...], Point] = {}
         for _ in range(30 if self.domain.joint else 1):
-            points = [self._point(ordinary) for _ in range(count)]
+            points = [self._solved(make()) for _ in range(count)]
             floats = columns(points)
             inside = np.all([floats(given) for given in self.domain.conditions], axis=0)
             for point, keep in zip(points, np.broadcast_to(inside, count), strict=True):
@@ -116,23 +136,35 @@ class Sampler:
                 break
         return list(found.values())
 
-    def _point(self, ordinary: bool) -> dict[str, float]:
-        point: dict[str, float] = {}
-        calm = (
-            1 if ordinary else self.random.choice((0, 0.3, 0.6)) * (len(self.domain.intervals) > 1)
-        )
-        for name, interval in self.domain.intervals.items():
-            for _ in range(40):
-                plain = self.random.random() < calm
-                value = self._ordinary(interval) if plain else self._awkward(interval, point)
-                value = float(round(value)) if interval.whole and math.isfinite(value) else value
-                if interval.low <= value <= interval.high and _is_modest(value, interval):
-                    break
-            point[name] = value + 0.0
+    def _solved(self, point: Point) -> Point:
         for given in self.domain.joint:
             if given.op == "=" and given.args[0].op == "name":
                 point[given.args[0].value] = float(columns([point])(given.args[1])[0])
         return point
+
+    def _point(self, ordinary: bool) -> Point:
+        # Most faults need only one awkward argument, and show only if the others are plain.
+        calm = self.random.choice((0, 0.3, 0.6, 0.9)) if len(self.domain.intervals) > 1 else 0.1
+        plain = self._ordinary if ordinary or self.random.random() < 0.5 else self._anywhere
+        point: Point = {}
+        for name, interval in self.domain.intervals.items():
+            for _ in range(40):
+                is_plain = ordinary or self.random.random() < calm
+                value = plain(interval) if is_plain else self._awkward(interval, point)
+                point[name] = interval.rounded(value)
+                if interval.admits(point[name]):
+                    break
+        return point
+
+    def _varied(self, point: Point) -> Point:
+        fresh, scale = self._point(ordinary=False), self.random.uniform(0.5, 2)
+        varied = {}
+        for name, interval in self.domain.intervals.items():
+            x = point[name]
+            options = (x, x, x * scale, x * scale, x * abs(self._magnitude(-8, 8)), fresh[name])
+            value = interval.rounded(self.random.choice(options))
+            varied[name] = value if interval.admits(value) else x
+        return varied
 
     def _magnitude(self, least: int, most: int) -> float:
         size = math.ldexp(1 + self.random.random(), self.random.randint(least, most))
@@ -144,7 +176,15 @@ class Sampler:
         nearest = min(max(0, interval.low), interval.high)
         return nearest + self._magnitude(-3, 3) * max(1, abs(nearest))
 
-    def _awkward(self, interval: Interval, others: dict[str, float]) -> float:
+    def _anywhere(self, interval: Interval) -> float:
+        """Uniform over the interval, or over a part of it that starts nearest to 0."""
+        nearest = min(max(0, interval.low), interval.high)
+        reach = math.ldexp(max(1, abs(nearest)), self.random.choice((5, 10, 12, 20, 40)))
+        return self.random.uniform(
+            max(interval.low, nearest - reach), min(interval.high, nearest + reach)
+        )
+
+    def _awkward(self, interval: Interval, others: Point) -> float:
         random = self.random
         ends = [end for end in (interval.low, interval.high) if abs(end) < math.inf]
         kind = random.randrange(12)
@@ -168,12 +208,7 @@ class Sampler:
         return anchor + self._magnitude(-54, -1) * (abs(anchor) or 1)
 
 
-def _is_modest(value: float, interval: Interval) -> bool:
-    huge = abs(value) > LARGEST and math.isinf(interval.high if value > 0 else interval.low)
-    return not huge and not 0 < abs(value) < 1 / LARGEST
-
-
-def columns(points: Sequence[dict[str, float]]) -> Floats:
+def columns(points: Sequence[Point]) -> Floats:
     names = points[0] if points else ()
     return Floats(
         {name: np.array([point[name] for point in points]) for name in names}, len(points)

@@ -128,16 +128,28 @@ def nudged(point: Point, direction: Mapping[str, float], steps: int = 1) -> dict
     return {name: value + direction[name] * distance for name, value in point.items()}
 
 
-def true_value(term: Term, point: Point) -> float | None:
-    """The nearest float; NaN if there is none to be found; None at a pole or 0/0."""
-    try:
-        for precision in _PRECISIONS:
-            with ctx.workprec(precision):
-                if _settled(ball := Balls(point)(term)):
-                    return float(ball)
-    except UndefinedError as error:
-        return None if error.singular else math.nan
+def true_value(term: Term, point: Point) -> float:
+    """The nearest float, or NaN if more bits cancel than the highest precision has."""
+    for precision in _PRECISIONS:
+        with ctx.workprec(precision):
+            if _settled(ball := Balls(point)(term)):
+                return float(ball)
     return math.nan
+
+
+def value_or_nan(term: Term, point: Point) -> float:
+    try:
+        return true_value(term, point)
+    except UndefinedError:
+        return math.nan
+
+
+def is_singular(term: Term, point: Point) -> bool:
+    try:
+        true_value(term, point)
+    except UndefinedError as error:
+        return error.singular
+    return False
 
 
 def enough_precision(term: Term, point: Point) -> int:

@@ -24,6 +24,7 @@ _SCALE, _SHIFT = Fraction(11, 16), Fraction(189, 128)
 _ABSCISSA = log(log(variable("n")) + 2) * _SCALE - _SHIFT
 # The trapezoidal rule converges geometrically on a smooth density: this grid gives 17 digits.
 _GRID = [k / 32 for k in range(-300, 410)]
+_CALLS = {"order_density": 3, "expected_max": 1}
 _CHECKS = [1, 2, 3, 4, 5, 7, 10, 30, *(10**power for power in (2, 3, 4, 6, 9, 12, 15))]
 
 
@@ -38,8 +39,10 @@ def moments_of_maximum(density: Node) -> list[Function]:
         total, first, second = (sum(x**k * w for x, w in weighted) for k in range(3))
         return first / total * (n > 1), second / total - (first / total) ** 2
 
-    mean = f"Integral(x*({density}), (x, -oo, oo))"
-    variance = f"Integral((x - mean)^2*({density}), (x, -oo, oo))"
+    mean, variance = (
+        parse_expression(f"Integral({weight}*order_density(x, n, n), (x, -oo, oo))", _CALLS)
+        for weight in ("x", "(x - expected_max(n))^2")
+    )
     note = "the largest of n standard normal values"
     with ctx.workprec(160):
         return [
@@ -47,7 +50,7 @@ def moments_of_maximum(density: Node) -> list[Function]:
                 Formula(
                     "expected_max",
                     ("n",),
-                    parse_expression(mean),
+                    mean,
                     _GIVENS,
                     note=f"Miller and Goldberg, equation 1: the mean of {note}.",
                 ),
@@ -58,7 +61,7 @@ def moments_of_maximum(density: Node) -> list[Function]:
                 Formula(
                     "max_variance",
                     ("n",),
-                    parse_expression(variance),
+                    variance,
                     _GIVENS,
                     note=f"The variance of {note}.",
                 ),
@@ -78,7 +81,7 @@ def _fitted(formula: Formula, factor: Term, truth: Callable[[float], Ball]) -> F
     term = factor * horner([float(c) for c in powers.solve(values).entries()], _ABSCISSA)
     checks = columns([{"n": float(n)} for n in _CHECKS])
     error = relative_error(checks(term), np.array([float(truth(n)) for n in _CHECKS]))
-    accuracy = Accuracy(float(error.max()), {"n": _CHECKS[error.argmax()]}, len(_CHECKS), 0)
+    accuracy = Accuracy(float(error.max()), {"n": _CHECKS[error.argmax()]}, len(_CHECKS))
     domain = Domain(["n"], map(from_node, _GIVENS))
     return Function(
         formula,

@@ -81,8 +81,7 @@ def folded(term: Term) -> float | None:
         return float(term.value)
     if any(part.op in ("oo", "fmod", "integer") for part in term.parts()):
         return None
-    value = exact.true_value(term, {})
-    return np.nan if value is None else value
+    return exact.value_or_nan(term, {})
 
 
 def relative_error(values: Column, truth: Column) -> Column:

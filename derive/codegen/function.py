@@ -10,8 +10,9 @@ from typing import NamedTuple
 from gatheory.derive.codegen import proof
 from gatheory.derive.codegen.domain import Domain
 from gatheory.derive.codegen.floating import Floats
+from gatheory.derive.codegen.library import meaning
 from gatheory.derive.codegen.search import LARGE, Accuracy, Search
-from gatheory.derive.codegen.terms import Term, choose, from_node
+from gatheory.derive.codegen.terms import Term, choose, from_node, variable
 from gatheory.derive.document import Claim, Document, Given, Place, Step
 from gatheory.derive.syntax import BINDERS, Node
 from gatheory.derive.verify import verify
@@ -19,6 +20,7 @@ from gatheory.derive.verify import verify
 MAX_PARAMETERS = 30
 MAX_SIZE = 5000
 _AUTHOR_SECONDS = 20.0
+_U = variable("u")
 
 
 class Chain(NamedTuple):
@@ -50,32 +52,38 @@ class Function:
     unproved: tuple[Node, ...] = ()  # the author's forms that the kernel could not prove
 
     @property
-    def shortfall(self) -> str:
-        """How large the error is and where, if it is large."""
+    def verdict(self) -> str:
+        """How large the error is, and where if it is large."""
         found = self.accuracy
-        if found.error <= LARGE:
-            return ""
+        if not found.poor_points:
+            return f"at most {found.error:.1e} (relative) at {found.points:,} points"
         size = f"{found.error:.0e}" if found.error < 1 else "100% or more"
         where = ", ".join(f"{name} = {value!r}" for name, value in found.where.items())
         return (
-            f"the relative error is above {LARGE:.0e} at {found.poor_points:,} of {found.points:,} "
-            f"points tried, and reaches {size}" + (f" at {where}" if where else "")
+            f"above {LARGE:.0e} (relative) at {found.poor_points:,} of {found.points:,} points, "
+            f"reaching {size}"
+            + f" at {where}" * bool(where)
+            + "; at each, an argument's last bit matters about as much" * found.ill_conditioned
         )
+
+    @property
+    def shortfall(self) -> str:
+        """A warning, if the code loses digits that its arguments hold."""
+        return "" if self.accuracy.ill_conditioned else f"the error is {self.verdict}"
 
     def description(self) -> list[str]:
         """Lines for a docstring or a comment."""
         formula, found = self.formula, self.accuracy
-        head = f"{formula.name}({', '.join(formula.parameters)})"
-        error = f"at most {found.error:.1e} (relative) at {found.points:,} points"
-        paragraphs = [
-            *([formula.note, ""] if formula.note else []),
-            f"{head} = {formula.body}",
-            *([f"Domain: {self.domain}"] if formula.parameters else []),
-            *([f"Computed as: {self.method}"] if self.method else []),
-            f"Warning: {self.shortfall}" if self.shortfall else f"Measured error: {error}",
-        ]
-        if not formula.parameters:
-            paragraphs.pop()
+        paragraphs = [formula.note, ""] * bool(formula.note)
+        paragraphs.append(f"{formula.name}({', '.join(formula.parameters)}) = {formula.body}")
+        if formula.parameters:
+            paragraphs += [
+                f"Domain: {self.domain}",
+                *[f"Computed as: {self.method}"] * bool(self.method),
+                f"Measured error{' (LARGE)' * bool(self.shortfall)}: {self.verdict}",
+            ]
+        if found.unsettled_points:
+            paragraphs.append(f"At {found.unsettled_points:,} more points no true value was found.")
         plain = ("".join(c if c.isprintable() else " " for c in text) for text in paragraphs)
         return [
             line
@@ -96,17 +104,31 @@ def build(formula: Formula) -> Function:
     domain = Domain(formula.parameters, givens)
     forms, unproved = [], []
     for chain, conditions in formula.chains:
-        narrower = [c for c in _terms(conditions, formula.parameters) if c not in givens and c.op != "!="]
+        narrower = [
+            c for c in _terms(conditions, formula.parameters) if c not in givens and c.op != "!="
+        ]
         for before, node in pairwise((formula.body, *chain)):
             left = term if before is formula.body else from_node(before)
-            if not proof.equal(left, from_node(node), domain.conditions + narrower, _AUTHOR_SECONDS):
+            if not proof.equal(
+                left, from_node(node), domain.conditions + narrower, _AUTHOR_SECONDS
+            ):
                 unproved.append(node)
                 break
-            forms.append(reduce(lambda form, test: choose(test, form, term), narrower, from_node(node)))
+            forms.append(
+                reduce(lambda form, test: choose(test, form, term), narrower, from_node(node))
+            )
     search = Search(term, domain, forms)
     best, accuracy = search.run()
-    method = "" if best is term else repr(best)
+    method = "" if best is term else _method(best)
     return Function(formula, domain, best, accuracy, search.ordinary, method, tuple(unproved))
+
+
+def _method(form: Term) -> str:
+    """The form with the meaning of each function that only the generator has, if that is short."""
+    own = {part.with_args(_U) for part in form.parts() if part.op in ("tail", "erfcx", "stirling")}
+    legend = [f"where {part} = {meaning(part)}" for part in sorted(own, key=lambda part: part.key)]
+    text = ", ".join([repr(form), *legend])
+    return text if len(text) < 400 else "the longer form below, which the kernel proved equal"
 
 
 def _closed(node: Node, givens: Sequence[Node]) -> Node:

@@ -15,6 +15,7 @@ from functools import cache, lru_cache
 
 from flint import ctx, fmpq, fmpq_series
 
+from gatheory.derive.codegen.algebra import product, raised
 from gatheory.derive.codegen.terms import (
     HALF,
     PI,
@@ -74,8 +75,9 @@ def meaning(term: Term) -> Term:
             rest = meaning(Term(function, u))
             for power, coefficient in taylor(function):
                 if power < order:
-                    rest -= coefficient * u**power if power else coefficient
-            return rest / u**order
+                    monomial = product(abs(coefficient), [(u, Fraction(power))] * bool(power))
+                    rest = rest - monomial if coefficient > 0 else rest + monomial
+            return rest / raised(u, Fraction(order))
         case "erfcx", u:
             return exp(u**2) * erfc(u)
         case "log1p", u:

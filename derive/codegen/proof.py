@@ -61,12 +61,14 @@ def _by_kernel(a: Term, b: Term, givens: tuple[Term, ...], seconds: float) -> bo
         return [to_node(fact) for fact in dict.fromkeys(ordered)]
 
     # The kernel is far quicker without bounds like 1e100, and an identity seldom needs them.
-    lean = [weak for given in givens if given.names & (a.names | b.names) for weak in _weakened(given)]
+    lean = [
+        weak for given in givens if given.names & (a.names | b.names) for weak in _weakened(given)
+    ]
     for facts in dict.fromkeys((tuple(lean), givens)):
         if proves(to_node(a), to_node(b), stated(facts), seconds):
             return True
     # A branch may supply a limit, at a point where the formula itself is undefined.
-    return bool(givens) and givens[-1].op == "=" and _contradict(stated(givens), seconds)
+    return any(given.op == "=" for given in givens) and _contradict(stated(givens), seconds)
 
 
 def _weakened(given: Term) -> list[Term]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
+from flint import fmpz
+
 from gatheory.derive.codegen.algebra import factors, is_sum, product, raised, summands, tidy
 from gatheory.derive.codegen.exact import Ball
 from gatheory.derive.codegen.library import meaning, tail
@@ -13,6 +15,7 @@ from gatheory.derive.codegen.terms import (
     Term,
     absolute,
     choose,
+    erfc,
     exp,
     expm1,
     log,
@@ -75,6 +78,9 @@ def scaled(term: Term, at: Value, everywhere: bool = False) -> Term:
     side = 1 if term.op != "if" and at(u) > 0 else -1
     match term.op:
         case "+" | "-":
+            if _is_extreme(term, at):  # 2 - erfc(-u) is tiny though neither of its terms is
+                tails = [p for p in term.parts() if p.op == "erfc" and at(p.args[0]) < 0]
+                term = term.replace({p: 2 - erfc(-p.args[0]) for p in tails})
             parts = [scaled(product(*part), at) for part in summands(tidy(term))]
             largest = max(parts, key=lambda part: abs(at(part)).mid())
             if not (everywhere or _is_extreme(largest, at)):
@@ -132,7 +138,7 @@ def _balanced(coefficient: Fraction, powers: dict[Term, Fraction], at: Value) ->
 def logarithm(term: Term, at: Value) -> Term:
     """The logarithm of a positive product, as a sum."""
     coefficient, powers = factors(tidy(term))
-    total = log(abs(coefficient))
+    total = _log_of_number(abs(coefficient))
     for base, power in powers.items():
         if base.op == "exp":
             part = base.args[0]
@@ -146,3 +152,12 @@ def logarithm(term: Term, at: Value) -> Term:
             part = log(absolute(base) if power % 2 == 0 else base if at(base) > 0 else tidy(-base))
         total += power * part
     return tidy(total)
+
+
+def _log_of_number(value: Fraction) -> Term:
+    """In primes, so that log(4) cancels 2*log(2) exactly."""
+    top, bottom = value.as_integer_ratio()
+    if not 0 < top * bottom < 10**6:
+        return log(value)
+    sides = ((1, fmpz(top)), (-1, fmpz(bottom)))
+    return sum((side * k * log(int(p)) for side, n in sides for p, k in n.factor()), ZERO)

@@ -36,7 +36,17 @@ def loss(error: Column) -> Column:
 @lru_cache(maxsize=5000)
 def cost(term: Term) -> int:
     """Roughly the time it takes, in additions."""
-    prices = {"/": 2, "if": 4, "sqrt": 4, "^": 8, "hypot": 25, "sin": 20, "cos": 20, "erf": 16, "erfc": 16}
+    prices = {
+        "/": 2,
+        "if": 4,
+        "sqrt": 4,
+        "^": 8,
+        "hypot": 25,
+        "sin": 20,
+        "cos": 20,
+        "erf": 16,
+        "erfc": 16,
+    }
     cheap = ("+", "-", "*", "neg", "Abs", "Min", "Max", *CONDITIONS)
     parts = (part for part in lowered(term).parts() if part.args and part.names)
     return sum(prices.get(part.op, 1 if part.op in cheap else 5) for part in parts)
@@ -169,7 +179,11 @@ def _either(test: Term, then: Term, otherwise: Term) -> Term:
     # A side with no sum of its own is a sum with zero.
     if "+" in (then.op, otherwise.op):
         then, otherwise = (side if side.op == "+" else 0 + side for side in (then, otherwise))
-    if then.args and (then.op, then.value) == (otherwise.op, otherwise.value) and then.op not in ("if", *CONDITIONS):
+    if (
+        then.args
+        and (then.op, then.value) == (otherwise.op, otherwise.value)
+        and then.op not in ("if", *CONDITIONS)
+    ):
         pairs = zip(then.args, otherwise.args, strict=True)
         options.insert(0, then.with_args(*(_either(test, a, b) for a, b in pairs)))
     return min(options, key=cost)

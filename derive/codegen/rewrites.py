@@ -6,11 +6,13 @@ Every rewrite is exact. None is trusted: the kernel proves whatever is kept.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations
 
 from gatheory.derive.codegen import ranges
 from gatheory.derive.codegen.algebra import (
+    ARITHMETIC,
     TooLongError,
+    by_function,
     expanded,
     factors,
     is_sum,
@@ -26,6 +28,7 @@ from gatheory.derive.codegen.library import SERIES, stirling_approximation, tail
 from gatheory.derive.codegen.terms import (
     ONE,
     PI,
+    ZERO,
     Term,
     atan,
     choose,
@@ -45,20 +48,24 @@ from gatheory.derive.codegen.terms import (
 
 Value = Callable[[Term], Ball]  # a term's true value at the point
 
-_ARITHMETIC = ("+", "-", "*", "/", "neg")
-
 
 def rewrites(term: Term, at: Value) -> Iterator[Term]:
     """Candidates, the plainest first."""
     yield from _of_function(term, at)
     yield from _simplified(term)
-    if term.op in (*_ARITHMETIC, "^", "sqrt"):
+    if term.op in (*ARITHMETIC, "^", "sqrt"):
         term = tidy(term)
         if is_sum(term):
             yield from _of_sum(term, at)
+        yield from _joined_gammas(term)
         for exposed in _exposed(term, at):
             if exposed is not term and exposed.size < 4 * term.size + 80:
                 yield from _simplified(exposed)
+        for atom in _atoms(term):
+            if atom.op == "atan" and abs(at(u := atom.args[0])) > 1:
+                side = 1 if at(u) > 0 else -1
+                reflected = tidy(term.replace({atom: side * PI / 2 - atan(tidy(1 / u))}))
+                yield choose(Term(">" if side > 0 else "<", u, 0), reflected, term)
     yield from ranges.rewrites(term, at)
 
 
@@ -68,6 +75,8 @@ def _simplified(term: Term) -> Iterator[Term]:
         yield together(term)
         if is_sum(tidy(term)):
             yield total((c, monomial) for monomial, c in expanded(term).items())
+    with suppress(TooLongError):
+        yield by_function(term)
 
 
 def _of_function(term: Term, at: Value) -> Iterator[Term]:
@@ -137,6 +146,18 @@ def _of_sum(term: Term, at: Value) -> Iterator[Term]:
     yield from _joined_logarithms(term)
 
 
+def _joined_gammas(term: Term) -> Iterator[Term]:
+    """Three gamma functions as one binomial or beta function, whose logarithm does not cancel."""
+    powers = factors(term)[1]
+    for a, b, c in permutations([base for base in powers if base.op == "gamma"][:5], 3):
+        u, v, w = (base.args[0] for base in (a, b, c))
+        if powers[a] == powers[b] == -powers[c]:
+            joined = {ZERO: Term("beta", u, v), ONE: 1 / Term("binomial", tidy(w - 1), tidy(u - 1))}
+            if (excess := tidy(u + v - w)) in joined:
+                yield tidy(term * (joined[excess] * c / a / b) ** powers[a])
+                return
+
+
 def _radicals(term: Term) -> list[Term]:
     powers = factors(term)[1].items()
     return [
@@ -168,7 +189,7 @@ def _joined_logarithms(term: Term) -> Iterator[Term]:
 
 def _atoms(term: Term) -> list[Term]:
     """The function calls that arithmetic alone joins into the term."""
-    if term.op in _ARITHMETIC or (term.op == "^" and term.args[1].op == "number"):
+    if term.op in ARITHMETIC or (term.op == "^" and term.args[1].op == "number"):
         return list(dict.fromkeys(atom for arg in term.args for atom in _atoms(arg)))
     return [term] if term.args else []
 
@@ -235,8 +256,11 @@ def _far_out(atom: Term, at: Value) -> Term:
             return (exp(u) + exp(-u) * (1 if atom.op == "cosh" else -1)) / 2
         case "expm1":
             return exp(u) - 1
-        case "atan":
-            return choose(Term(">", side * u, 0), side * PI / 2 - atan(1 / u), atom)
+        case "logbinomial" | "logbeta":
+            v = atom.args[1]
+            sizes = (u + 1, v + 1, u - v + 1) if atom.op == "logbinomial" else (u + v, u, v)
+            a, b, c = (_far_out(Term("loggamma", tidy(size)), at) for size in sizes)
+            return a - b - c if atom.op == "logbinomial" else b + c - a
         case "asinh" | "acosh":
             return log(u + sqrt(u**2 + (1 if atom.op == "asinh" else -1)))
         case "loggamma":
@@ -274,6 +298,8 @@ def _series(atom: Term, order: int, at: Value) -> Term:
         return atom if (whole := _series(exp(u), order, at)) is exp(u) else whole - 1
     if function == "log":
         function, u = "log1p", tidy(u - 1)
+        with suppress(TooLongError):
+            u = together(u)
     elif function == "^" and at(u) > 0:
         function, u = "exp", atom.args[1] * _log(u)
     if function not in SERIES or not abs(at(u)) < 0.5:

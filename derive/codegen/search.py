@@ -3,13 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from random import Random
 
 import numpy as np
 
 from gatheory.derive.codegen import proof
-from gatheory.derive.codegen.domain import Domain, Sampler, columns
-from gatheory.derive.codegen.exact import limit, true_value
+from gatheory.derive.codegen.domain import Domain, Point, Sampler, columns
+from gatheory.derive.codegen.exact import (
+    UndefinedError,
+    is_singular,
+    limit,
+    true_value,
+    value_or_nan,
+)
 from gatheory.derive.codegen.floating import Column, relative_error
 from gatheory.derive.codegen.regimes import FAIR, GOOD, SERIOUS, Regimes, cost, loss
 from gatheory.derive.codegen.repair import Repair
@@ -28,9 +35,11 @@ class Accuracy:
     """The largest relative error at the points that were tried."""
 
     error: float
-    where: dict[str, float]
+    where: Point
     points: int
-    poor_points: int  # those with an error above LARGE
+    poor_points: int = 0  # those with an error above LARGE
+    ill_conditioned: bool = True  # at each of those, rounding the arguments does as much harm
+    unsettled_points: int = 0  # others, whose true value could not be found
 
 
 LARGE = 1e-12
@@ -42,44 +51,77 @@ class Search:
         self.forms = [formula, *supplied]  # all proved equal
         self.rejected: set[Term] = set()
         self.sampler, self.random = Sampler(domain, formula), Random(0)
-        self.points: list[dict[str, float]] = []
+        self.points: list[Point] = []
         self.truth: list[float] = []
+        self.unsettled: list[Point] = []  # so much cancels here that Arb gave no value
         self.tried: set[int] = set()
         self.failures = 0
         self.ordinary = columns(self.sampler.draw(200, ordinary=True) or self.sampler.draw(200))
 
     def run(self) -> tuple[Term, Accuracy]:
-        best, settled = self.formula, False
+        best = self.formula
         for count in _ROUNDS:
             known = len(self.points)
             self._add_points(count)
-            if known and settled and self._loss(best)[known:].max(initial=0) < SERIOUS:
+            if known and self._loss(best)[known:].max(initial=0) < SERIOUS:
                 break
             if self.formula.size <= _LARGEST_REPAIRED:
                 self._repair()
             losses = {form: self._loss(form) for form in self.forms}
             best = Regimes(losses, self.floats, self.ordinary).best()
-            settled = True
         error = self._error(best)
         worst = self.points[error.argmax()]
-        return best, Accuracy(float(error.max()), worst, len(error), int((error > LARGE).sum()))
+        poor = np.flatnonzero(error > LARGE)
+        sensitive = all(error[i] < 16 * self._sensitivity(best, i) for i in poor.tolist())
+        return best, Accuracy(
+            float(error.max()), worst, len(error), len(poor), sensitive, len(self.unsettled)
+        )
+
+    def _sensitivity(self, form: Term, index: int) -> float:
+        """How much the true value changes, relatively, with the last bit of each argument."""
+        point, truth = self.points[index], self.truth[index]
+        names = (name for name, interval in self.domain.intervals.items() if not interval.whole)
+        moved = [value_or_nan(form, point | {n: math.nextafter(point[n], 0)}) for n in names]
+        changes = relative_error(np.array(moved), np.array(truth))
+        return float(changes[np.isfinite(changes)].sum())
 
     def _add_points(self, count: int) -> None:
-        seen = {tuple(point.values()) for point in self.points}
-        drawn = [point for point in self.sampler.draw(count) if tuple(point.values()) not in seen]
+        seen = {tuple(point.values()) for point in self.points + self.unsettled}
+        found = self.sampler.draw(count) + self.sampler.around(count // 2, self._hard_points())
+        fresh = {tuple(point.values()): point for point in found}
+        drawn = [point for values, point in fresh.items() if values not in seen]
         limits = 0
         for point in drawn:
-            if (truth := true_value(self.formula, point)) is None and limits < _MOST_LIMITS:
-                truth = limit(self.formula, point, self.domain.directions(point))
-                limits += 1
-            if truth is not None and not math.isnan(truth):
-                self.points.append(point)
-                self.truth.append(truth)
+            try:
+                self._record(point, true_value(self.formula, point))
+            except UndefinedError as error:
+                limits += error.singular
+                if error.singular and limits <= _MOST_LIMITS:
+                    truth = limit(self.formula, point, self.domain.directions(point))
+                    if not math.isnan(truth):
+                        self._record(point, truth)
+        # A form that is proved equal may need less precision than the formula does.
+        waiting, self.unsettled = self.unsettled, []
+        for point in waiting:
+            values = (value_or_nan(form, point) for form in self.forms[:0:-1])
+            self._record(point, next(filterfalse(math.isnan, values), math.nan))
         if not self.points:
             cause = "is defined at no point found with" if drawn else "has no point that meets"
             raise ValueError(f"the formula {cause} {self.domain}")
         self.floats = columns(self.points)
         self.errors: dict[Term, Column] = {}
+
+    def _hard_points(self) -> list[list[Point]]:
+        """For each form, where it fails. What mends it is likeliest to fail in turn nearby."""
+        failing = (np.flatnonzero(self._error(form) > FAIR) for form in self.forms if self.points)
+        return [[self.points[index] for index in indices] for indices in failing if len(indices)]
+
+    def _record(self, point: Point, truth: float) -> None:
+        if math.isnan(truth):
+            self.unsettled.append(point)
+        else:
+            self.points.append(point)
+            self.truth.append(truth)
 
     def _error(self, form: Term) -> Column:
         if form not in self.errors:
@@ -121,10 +163,10 @@ class Search:
 
     def _repair_at(self, index: int, champion: Term, error: float, least: Column) -> list[Term]:
         point = self.points[index]
-        singular = true_value(self.formula, point) is None
+        singular = is_singular(self.formula, point)
         repair = Repair(self.formula, point, self.domain.directions(point)[0] if singular else None)
         added: list[Term] = []
-        for start in dict.fromkeys([champion, self.formula]):
+        for start in dict.fromkeys([champion, self.formula, *sorted(self.forms, key=cost)[:3]]):
             found = repair.forms(start, self.truth[index], min(error / 16, FAIR))
             found = [form for form in found if self._holds_nearby(form, point)]
             for form in sorted(found, key=lambda form: (self._loss(form).sum(), cost(form))):
@@ -138,14 +180,14 @@ class Search:
                 break
         return added
 
-    def _holds_nearby(self, form: Term, point: dict[str, float]) -> bool:
+    def _holds_nearby(self, form: Term, point: Point) -> bool:
         """Whether the form is accurate by more than the luck of one point's roundings."""
         whole = {name for name, interval in self.domain.intervals.items() if interval.whole}
         nearby = [
             {name: x if name in whole else x * (1 - shift / 2**40) for name, x in point.items()}
             for shift in (1, 3, 7)
         ]
-        truth = np.array([true_value(self.formula, other) for other in nearby], dtype=float)
+        truth = np.array([value_or_nan(form, other) for other in nearby])
         return not (relative_error(columns(nearby)(form), truth)[~np.isnan(truth)] > LARGE).any()
 
     def _proved(self, form: Term) -> bool:

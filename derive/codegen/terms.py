@@ -206,7 +206,10 @@ def to_node(term: Term) -> Node:
             if bottom == 1 and top and not top % 10**6:
                 digits = str(top).rstrip("0")
                 return number(f"{digits}e{len(str(top)) - len(digits)}")
-            return number(top) if bottom == 1 else apply("div", number(top), number(bottom))
+            if bottom == 1:
+                return number(top)
+            size = apply("div", number(abs(top)), number(bottom))
+            return size if top > 0 else apply("neg", size)
         case "name":
             return name(term.value)
         case "+" | "-":

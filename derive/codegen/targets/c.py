@@ -9,7 +9,6 @@ from gatheory.derive.codegen.targets.writer import (
     Code,
     Writer,
     called,
-    all_of,
     identifiers,
     indented,
     usual_case,
@@ -167,16 +166,12 @@ def _function(function: Function, name: str) -> str:
     parameters = list(spelled.values())
     used = function.term.names.union(*(given.names for given in function.domain.conditions))
     unused = [f"(void){spelled[key]};" for key in spelled if key not in used]
-    scalar = ScalarWriter(spelled)
-    if function.domain.conditions:
-        inside = scalar.write(all_of(function.domain.conditions))
-        scalar.lines += [f"if (!({inside}))", "    return NAN;"]
-    result = scalar.write(function.term)
+    body = ScalarWriter(spelled).body(function, ["if (!({}))", "    return NAN;"], "return {};")
     lines = [
         *_comment(function.description()),
         f"double {name}({', '.join(f'double {p}' for p in parameters) or 'void'})",
         "{",
-        *indented([*unused, *scalar.lines, f"return {result};"]),
+        *indented([*unused, *body]),
         "}",
     ]
     if parameters:

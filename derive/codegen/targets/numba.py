@@ -9,7 +9,6 @@ from gatheory.derive.codegen.targets.c import VECTOR_FUNCTIONS
 from gatheory.derive.codegen.targets.writer import (
     Code,
     called,
-    all_of,
     identifiers,
     indented,
     usual_case,
@@ -20,16 +19,7 @@ _FROM_NUMPY = {
     **{name: name for name in ("cbrt", "exp2", "fmod", "floor", "sign")},
     "ceiling": "ceil", "Min": "minimum", "Max": "maximum",
 }  # fmt: skip
-_RESERVED = {
-    *python.RESERVED,
-    "out",
-    "binding",
-    "ir",
-    "intrinsic",
-    "pairwise",
-    "platform",
-    "DUFunc",
-}
+_RESERVED = python.reserved("numba_runtime") | {"out"}
 
 
 class ScalarWriter(python.ScalarWriter):
@@ -75,12 +65,9 @@ def render(functions: Sequence[Function], origin: str) -> str:
 def _function(function: Function, name: str) -> str:
     spelled = identifiers(function.formula.parameters, {*_RESERVED, name})
     parameters = list(spelled.values())
-    scalar = ScalarWriter(spelled)
-    if function.domain.conditions:
-        inside = scalar.write(all_of(function.domain.conditions))
-        scalar.lines += [f"if not ({inside}):", "    return math.nan"]
-    result = scalar.write(function.term)
-    body = [*(f"{p} = np.float64({p})" for p in parameters), *scalar.lines, f"return {result}"]
+    body = [f"{p} = np.float64({p})" for p in parameters] + ScalarWriter(spelled).statements(
+        function
+    )
     lines = python.signature(name, parameters) + python.docstring(function) + indented(body)
     if not parameters:
         return "\n".join(["@numba.njit", *lines])

@@ -1,9 +1,9 @@
 """The top of every generated Numba module."""
 
 import math
-import platform
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -15,8 +15,7 @@ from numba.extending import intrinsic
 from numba.np.ufunc.dufunc import DUFunc
 
 _BLOCK = 16384
-_LIBMVEC = platform.machine() == "x86_64" and platform.libc_ver()[0] == "glibc"
-if _LIBMVEC:
+with suppress(RuntimeError):  # without glibc's vector library the loops stay scalar
     binding.load_library_permanently("libmvec.so.1")
 
 
@@ -34,7 +33,7 @@ def _vectorised(name: str) -> Any:
         for feature, letter, lanes in (("+avx512f", "e", 8), ("+avx2", "d", 4)):
             shape = f"N{lanes}{'v' * len(args)}_{name}"
             symbol = f"_ZGV{letter}{shape}"
-            if _LIBMVEC and feature in features and binding.address_of_symbol(symbol):
+            if feature in features and binding.address_of_symbol(symbol):
                 function = declare(symbol, ir.VectorType(ir.DoubleType(), lanes))
                 # An unused declaration would be dropped before the vectoriser looks for it.
                 unique = builder.module.get_unique_name(f"keep{symbol}")
@@ -80,7 +79,7 @@ class _Ufunc(DUFunc):  # type: ignore[misc]
                 for block in blocks:
                     self.loop(*block)
 
-        threads = min(numba.config.NUMBA_NUM_THREADS, math.ceil(result.size / (8 * _BLOCK)))
+        threads = min(numba.get_num_threads(), math.ceil(result.size / (8 * _BLOCK)))
         first, *others = pairwise(result.size * part // threads for part in range(threads + 1))
         if not others:
             run(first)

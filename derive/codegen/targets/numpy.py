@@ -1,33 +1,28 @@
 """A standalone module: plain Python for single numbers, and NumPy in blocks for arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from sympy.printing.numpy import SciPyPrinter
 
 from gatheory.derive.codegen.function import Function
 from gatheory.derive.codegen.targets import python
-from gatheory.derive.codegen.targets.writer import Code, Writer, all_of, called, identifiers, indented
-from gatheory.derive.codegen.terms import Term, variable
+from gatheory.derive.codegen.targets.writer import Code, Writer, called, identifiers, indented
+from gatheory.derive.codegen.terms import Term
 
-_OTHERS = {
-    "^": "np.power",
-    "Abs": "np.abs",
-    "Min": "np.minimum",
-    "Max": "np.maximum",
-    "zeta": "special.zeta",
-}
+_RESERVED = python.reserved("numpy_runtime")
 
 
 class ArrayWriter(Writer):
     SIGNS: ClassVar = {"=": "==", "and": "&", "or": "|"}
     NOT_FINITE = ("math.inf", "math.nan")
     LAZY_SIDES = (1,)
-    _printer = SciPyPrinter()
 
     def call(self, function: str, *args: Code) -> Code:
-        name = _OTHERS.get(function) or python.spelling(self._printer, function) or f"np.{function}"
-        return called(name.replace("numpy.", "np.").removeprefix("scipy."), *args)
+        own = function == "log1p"
+        return called(
+            "_log1p" if own else python.spelling(SciPyPrinter, function, len(args)), *args
+        )
 
     def branch(self, test: Term, then: Term, otherwise: Term) -> Code:
         usual, name = self.code(otherwise), self.fresh()
@@ -40,67 +35,52 @@ class ArrayWriter(Writer):
 
 
 def names_of(functions: Sequence[Function]) -> dict[str, str]:
-    return identifiers((f.formula.name for f in functions), python.RESERVED, ["_block"])
+    return identifiers((f.formula.name for f in functions), _RESERVED, ["_scalar", "_block"])
 
 
 def render(functions: Sequence[Function], origin: str) -> str:
     names = names_of(functions)
     pieces = [f'"""{python.escaped(origin)}"""\n\n{python.runtime("numpy_runtime")}']
     for function in functions:
-        name = names[function.formula.name]
-        spelled = identifiers(function.formula.parameters, {*python.RESERVED, f"{name}_block"})
-        pieces.append("\n".join(_entry(function, name, spelled)))
-        if spelled:
-            pieces.append("\n".join(_kernel(function, name, spelled)))
+        pieces += map("\n".join, _definitions(function, names[function.formula.name]))
     return "\n\n\n".join(pieces) + "\n"
 
 
-def _imports(lines: list[str]) -> list[str]:
-    """SciPy is slow to load, so only the functions that use it do."""
-    return ["from scipy import special", ""] * any("special." in line for line in lines) + lines
-
-
-def _entry(function: Function, name: str, spelled: dict[str, str]) -> list[str]:
+def _definitions(function: Function, name: str) -> Iterator[list[str]]:
+    """The function that users call, then its code for single numbers and for blocks of them."""
+    helpers = [f"{name}_scalar", f"{name}_block"]
+    spelled = identifiers(function.formula.parameters, {*_RESERVED, *helpers})
     parameters = list(spelled.values())
     head = python.signature(name, parameters, "Any") + python.docstring(function)
-    writer = python.ScalarWriter(spelled)
+    scalar = _body(python.ScalarWriter(spelled).statements(function))
     if not parameters:
-        return [*head, f"    return {writer.write(function.term)}"]
-    conditions = function.domain.conditions
-    inside = writer.write(all_of(conditions)) if conditions else ""
-    checks, writer.lines = writer.lines, []
-    result = writer.write(function.term)
-    body = [*writer.lines, f"return {result}"]
-    if inside:
-        body = [*checks, f"if {inside}:", *indented(body)]
-    listed = ", ".join(parameters)
-    return head + indented([
-        "if " + " and ".join(f"isinstance({p}, _NUMBER)" for p in parameters) + ":",
-        "    try:",
-        *indented(_imports([f"{listed} = " + ", ".join(f"float({p})" for p in parameters), *body]), 2),
-        "    except (ArithmeticError, ValueError):",
-        "        pass  # NumPy carries on with infinities where math stops",
-        f"return blockwise({name}_block, {listed})",
-    ])  # fmt: skip
+        yield head + scalar
+        return
+    yield [*head, f"    return evaluate({', '.join(helpers + parameters)})"]
+    yield python.signature(helpers[0], parameters, "float") + scalar
+    yield python.signature(helpers[1], parameters, "Any") + _body(_kernel(function, spelled))
 
 
-def _kernel(function: Function, name: str, spelled: dict[str, str]) -> list[str]:
-    domain, writer = function.domain, ArrayWriter(spelled)
+def _body(lines: list[str]) -> list[str]:
+    """SciPy is slow to load, so only the functions that use it do."""
+    uses_scipy = any("special." in line for line in lines)
+    return indented(["from scipy import special", ""] * uses_scipy + lines)
 
-    def check(condition: Term, text: str) -> None:
+
+def _kernel(function: Function, spelled: dict[str, str]) -> list[str]:
+    writer = ArrayWriter(spelled)
+    for key, interval in function.domain.intervals.items():
+        x = spelled[key]
+        if not str(interval):
+            writer.lines.append(f"{x} = {x}.astype(float, copy=False)")
+            continue
+        ends = (writer.number(end).text for end in (interval.low, interval.high))
+        texts = (f'"{python.escaped(text)}"' for text in (key, str(interval)))
+        listed = [x, *ends, *texts, *["whole=True"] * interval.whole]
+        writer.lines.append(f"{x} = checked({', '.join(listed)})")
+    for condition in function.domain.joint:
         values = ", ".join(f"{spelled[key]}={spelled[key]}" for key in sorted(condition.names))
         test = writer.write(condition)
-        writer.lines.append(f'require({test}, "{python.escaped(text)}", {values})')
-
-    for key, interval in domain.intervals.items():
-        if interval.conditions:
-            low, high = (writer.number(end).text for end in (interval.low, interval.high))
-            label, text = python.escaped(key), python.escaped(domain.describe(key))
-            writer.lines.append(f'_within({spelled[key]}, {low}, {high}, "{label}", "{text}")')
-        if interval.whole:
-            check(Term("integer", variable(key)), domain.describe(key))
-    for condition in domain.joint:
-        check(condition, repr(condition))
+        writer.lines.append(f'require({test}, "{python.escaped(repr(condition))}", {values})')
     result = writer.write(function.term)
-    head = python.signature(f"{name}_block", list(spelled.values()), "Any")
-    return head + indented(_imports([*writer.lines, f"return {result}"]))
+    return [*writer.lines, f"return {result}"]

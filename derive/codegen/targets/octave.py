@@ -8,8 +8,8 @@ from gatheory.derive.codegen.library import SERIES
 from gatheory.derive.codegen.targets.writer import (
     Code,
     Writer,
-    called,
     all_of,
+    called,
     identifiers,
     indented,
 )

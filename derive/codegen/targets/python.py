@@ -2,7 +2,9 @@
 
 import keyword
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
+from symtable import symtable
 
 import sympy
 from sympy.printing.pycode import PythonCodePrinter
@@ -11,19 +13,35 @@ from gatheory.derive.codegen.function import Function
 from gatheory.derive.codegen.targets.writer import Code, Writer, called, indented
 from gatheory.derive.codegen.terms import Term
 
-RESERVED = frozenset([
-    *keyword.kwlist, "math", "np", "numba", "scipy", "special", "Any", "Callable", "abs", "min", "max",
-    "float", "int", "isinstance", "len", "range", "zip", "all", "any", "list", "tuple", "map", "type",
-    "super", "ValueError", "TypeError", "ArithmeticError", "OverflowError", "blockwise", "require",
-])  # fmt: skip
+_IN_BODIES = ("math", "np", "special", "abs", "min", "max", "float", "range")
 
 
-def spelling(printer: PythonCodePrinter, function: str) -> str | None:
-    """What lambdify calls a function of one argument, if it knows it."""
-    known = getattr(sympy, function, None)
-    if function not in printer.known_functions or known is None:
-        return None
-    return str(printer.doprint(known(sympy.Symbol("x")))).removesuffix("(x)")
+def reserved(module: str) -> frozenset[str]:
+    """Keywords, and the global names that a runtime or a generated function relies on."""
+    tables, names = [symtable(runtime(module), module, "exec")], {*keyword.kwlist, *_IN_BODIES}
+    for table in tables:
+        tables += table.get_children()
+        names |= {symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()}
+    return frozenset(names)
+
+
+@cache
+def spelling(printer: type[PythonCodePrinter], function: str, arguments: int) -> str:
+    """What lambdify calls the function. One that it lacks has C's name in `math` and in NumPy."""
+    module = "math" if printer is PythonCodePrinter else "np"
+    own = {
+        "^": ("math.pow", "np.power"),
+        "Min": ("min", "np.minimum"),
+        "Max": ("max", "np.maximum"),
+    }
+    if function in own:
+        return own[function][module == "np"]
+    if function == "zeta":
+        return "special.zeta"
+    if function not in printer().known_functions or not hasattr(sympy, function):
+        return f"{module}.{function}"
+    call = printer().doprint(getattr(sympy, function)(*sympy.symbols(f"x:{arguments}")))
+    return str(call).partition("(")[0].replace("numpy.", "np.").removeprefix("scipy.")
 
 
 def docstring(function: Function) -> list[str]:
@@ -52,16 +70,17 @@ def signature(name: str, parameters: Sequence[str], annotation: str = "") -> lis
 
 class ScalarWriter(Writer):
     NOT_FINITE = ("math.inf", "math.nan")
-    _printer = PythonCodePrinter()
+
+    def statements(self, function: Function) -> list[str]:
+        return self.body(function, ["if not ({}):", "    return math.nan"], "return {}")
 
     def call(self, function: str, *args: Code) -> Code:
         if function == "sign":
             return Code(f"math.copysign({args[0].within(4)} != 0, {args[0].text})")
-        if function in ("floor", "ceiling"):  # math's give integers, which grow without limit
-            return called("float", called(f"math.{function[:5].removesuffix('i')}", *args))
-        others = {"^": "math.pow", "Abs": "abs", "Min": "min", "Max": "max", "zeta": "special.zeta"}
-        name = others.get(function) or spelling(self._printer, function) or f"math.{function}"
-        return called(name, *args)
+        name = spelling(PythonCodePrinter, function, len(args))
+        code = called(name, *args)
+        # Python rounds to integers, which grow without limit.
+        return called("float", code) if function in ("floor", "ceiling") else code
 
     def branch(self, test: Term, then: Term, otherwise: Term) -> Code:
         condition, name = self.code(test), self.fresh()

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, reduce
 from typing import ClassVar, NamedTuple
@@ -98,6 +98,14 @@ class Writer:
         self.needed = _certain(term, self.LAZY_SIDES)
         return self.code(term).text
 
+    def body(self, function: Function, refusal: Sequence[str], answer: str) -> list[str]:
+        """The statements of a function of single numbers. `{}` marks a place in the templates."""
+        for group in function.domain.groups:
+            inside = self.write(all_of(group))
+            self.lines += [line.format(inside) for line in refusal]
+        result = self.write(function.term)
+        return [*self.lines, answer.format(result)]
+
     def code(self, term: Term) -> Code:
         if term in self.known:
             return self.known[term]
@@ -119,7 +127,9 @@ class Writer:
             )
         else:
             code = self.operation(term.op, *map(self.code, term.args))
-        if self.uses[term] > 1 or (len(code.text) > _LONGEST and self.uses[term] and term.op != "and"):
+        if self.uses[term] > 1 or (
+            len(code.text) > _LONGEST and self.uses[term] and term.op != "and"
+        ):
             code = self.known[term] = self.store(code, term)
         return code
 
