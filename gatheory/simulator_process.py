@@ -17,24 +17,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-_MOST_RECORDS = 1_000_000  # runs × generations in one batch
+TOO_SLOW = "the runs do not fit the time limit"
 
 
-class Job(NamedTuple):
+class Batch(NamedTuple):
     settings: dict[str, Any]
+    runs: int
     seed: int
     solution_fitness: float
-    generation: int  # where the mean quality is to be measured,
-    margin: float  # and how closely
-    least_runs: int
-    seconds: float  # no batch is started that would end later
-
-
-class Measurement(NamedTuple):
-    runs: int
-    quality: NDArray[np.float64]  # by generation: the mean,
-    margin: NDArray[np.float64]  # half the width of its 95% interval,
-    chance: NDArray[np.float64]  # and the share of runs that hold a solution
 
 
 class UnavailableError(Exception):
@@ -74,18 +64,18 @@ class Simulator:
             self._ready = True
         return self.deadline - time.monotonic()
 
-    def measure(self, job: Job) -> Measurement:
+    def totals(self, batch: Batch) -> NDArray[np.float64]:
+        """By generation, sums over the runs of quality, its square, and having a solution."""
         assert self._process.stdin
         with suppress(OSError):  # if the process has died, the reply says so
-            self._process.stdin.write(json.dumps(job).encode() + b"\n")
+            self._process.stdin.write(json.dumps(batch).encode() + b"\n")
             self._process.stdin.flush()
-        runs, *curves = self._reply("the runs did not finish in time; allow more with time_limit")
-        return Measurement(runs, *map(np.array, curves))
+        return np.array(self._reply(TOO_SLOW))
 
     def _reply(self, if_late: str) -> Any:
-        try:
-            line = self._replies.get(timeout=max(self.deadline - time.monotonic(), 0))
-        except Empty:
+        try:  # a negative timeout is refused, so a late reply is never taken for the next one
+            line = self._replies.get(timeout=self.deadline - time.monotonic())
+        except (Empty, ValueError):
             raise UnavailableError(if_late) from None
         reply = json.loads(line) if line else "the simulator's process stopped unexpectedly"
         if isinstance(reply, str):
@@ -101,43 +91,26 @@ class Simulator:
         self._process.wait()
 
 
-def measure(job: Job) -> Measurement:
-    """Simulate in doubling batches, until the mean is known well enough or time is up."""
-    from scipy.special import stdtrit
-
+def _totals(batch: Batch) -> list[list[float]]:
     from gatheory.sim import simulate
 
-    start, runs, batch = time.monotonic(), 0, 4
-    totals = np.zeros((3, job.settings["generations"] + 1))
-    while True:
-        result = simulate(**job.settings, runs=batch, seed=job.seed << 32 | runs)
-        found = result.best_fitness >= job.solution_fitness
-        totals += [
-            values.sum(axis=0) for values in (result.proportion, result.proportion**2, found)
-        ]
-        runs += batch
-        mean, square, chance = totals / runs
-        margin = stdtrit(runs - 1, 0.975) * np.sqrt((square - mean**2).clip(0) / (runs - 1))
-        spent = time.monotonic() - start
-        affordable = int((job.seconds - spent) * runs / spent)
-        batch = min(runs, affordable, max(_MOST_RECORDS // mean.size, 4))
-        if batch < 2 or (runs >= job.least_runs and margin[job.generation] <= job.margin):
-            return Measurement(runs, mean, margin, chance)
+    result = simulate(**batch.settings, runs=batch.runs, seed=batch.seed)
+    found = result.best_fitness >= batch.solution_fitness
+    return [runs.sum(axis=0).tolist() for runs in (result.proportion, result.proportion**2, found)]
 
 
 def _serve() -> None:
-    def answer(job: Job) -> None:
+    def answer(batch: Batch) -> None:
         try:
-            runs, *curves = measure(job)
-            reply: object = [runs, *(curve.tolist() for curve in curves)]
+            reply: object = _totals(batch)
         except (ValueError, MemoryError) as error:
             reply = str(error)
         print(json.dumps(reply), flush=True)
 
-    measure(Job({"length": 1, "population": 2, "generations": 1}, 0, 1, 0, 1, 0, 0))
+    _totals(Batch({"length": 1, "population": 2, "generations": 1}, 1, 0, 1))
     print("null", flush=True)
     for line in sys.stdin:
-        threading.Thread(target=answer, args=[Job(*json.loads(line))], daemon=True).start()
+        threading.Thread(target=answer, args=[Batch(*json.loads(line))], daemon=True).start()
     os._exit(0)  # the caller has gone, so do not wait for a run in progress
 
 

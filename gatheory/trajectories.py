@@ -1,13 +1,13 @@
 """A simulation's course beside what each theory expects of it, as numbers and as a figure."""
 
 import io
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gatheory import numeric
+from gatheory.numeric.blocks import trap_sd
 from gatheory.sim import Settings, Simulation
 from gatheory.sim.results import margin
 
@@ -60,12 +60,6 @@ def _gamblers_ruin(s: Settings) -> Prediction | None:
     return Prediction(
         final_quality=float(numeric.success_probability(p, s.population, s.block_size))
     )
-
-
-def trap_sd(k: int) -> float:
-    """σ_bb. A random block is worth k - 1 less its ones, and k + 1 more in one case of 2^k."""
-    share = 2.0**-k
-    return math.sqrt(k / 4 + (k + 1) ** 2 * share * (1 - share) - k * (k + 1) * share)
 
 
 def _forecast(s: Settings, generations: int) -> Prediction | None:

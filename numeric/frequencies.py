@@ -5,6 +5,7 @@ however large the population. The price is that a narrow distribution has some n
 as in any high-order quadrature rule.
 """
 
+import math
 from functools import cache
 
 import numpy as np
@@ -23,6 +24,12 @@ _STENCILS = np.arange(POINTS - 3) + np.arange(4)[:, None]
 _NODES = GRID[_STENCILS]
 _DENOMINATORS = (_NODES[:, None] - _NODES[None] + np.eye(4)[:, :, None]).prod(axis=1)
 _OTHERS = np.array([[1, 0, 0, 0], [2, 2, 1, 1], [3, 3, 3, 2]])
+
+
+def sampled(proportion: float, population: int) -> Array:
+    """The frequencies in a population that is drawn with this chance of a one."""
+    weights = move(np.eye(1, POINTS)[0], np.full(POINTS, proportion))
+    return drift(weights, -math.log1p(-1 / population))
 
 
 def cumulants(weights: Array, length: int) -> list[float]:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from gatheory import numeric
+from gatheory.numeric.blocks import takeover, trap_sd
 from gatheory.numeric.checks import whole, within
-from gatheory.numeric.recursion import MOST_GENERATIONS, Algorithm, generations_of
-from gatheory.numeric.solutions import chance_of_solution, wrong_allowed
+from gatheory.numeric.recursion import Algorithm, generations_of
+from gatheory.numeric.solutions import chance_of_solution
 
 
 class Choice(NamedTuple):
@@ -78,22 +77,17 @@ class Problem:
 
     def course(self, choice: Choice, resolution: float = 0.02) -> Iterator[Stage]:
         """Stages from generation 0 until nothing changes. Some generations may be left out."""
+        settings = self.settings(choice) | {"length": self.blocks}
+        settings.pop("block_size", None)
+        ga = Algorithm(**settings)
         if self.is_onemax:
-            ga = Algorithm(**self.settings(choice))
-            for now in generations_of(ga, resolution):
-                ceiling = 1 if self.mutation_rate else 1 - now.lost
-                yield Stage(
-                    now.number, now.proportion, ceiling, partial(chance_of_solution, ga, now)
-                )
-            return
-        ceiling = self.ruin_quality(choice)
-        end = min(self.papers_time(1 - 1e-7, choice), MOST_GENERATIONS)
-        times = np.unique(np.ceil(np.linspace(0, end, 300)))
-        for time, share in zip(
-            times, numeric.proportion_at(times, **self._as_onemax(choice)), strict=True
-        ):
-            quality = min(float(share), ceiling)
-            yield Stage(int(time), quality, ceiling, partial(self._chance_of_blocks, quality))
+            run = generations_of(ga, resolution)
+        else:
+            block_sd = self.block_sd / self.signal
+            run = takeover(ga, self.block_size, block_sd, self.ruin_quality(choice))
+        for now in run:
+            ceiling = 1 if self.mutation_rate else 1 - now.lost
+            yield Stage(now.number, now.proportion, ceiling, partial(chance_of_solution, ga, now))
 
     def ruin_quality(self, choice: Choice) -> float:
         """Konfršt's equation 4. It is for tournaments of two, so larger ones count as a smaller
@@ -105,25 +99,12 @@ class Problem:
         return float(numeric.success_probability(p, population, self.block_size))
 
     def papers_time(self, quality: float, choice: Choice) -> float:
-        """Miller and Goldberg's equation 8."""
-        return float(numeric.time_to_proportion(quality, **self._as_onemax(choice)))
-
-    def _as_onemax(self, choice: Choice) -> dict[str, Any]:
-        """Each block is a bit, and the variance that this leaves out is noise."""
+        """Miller and Goldberg's equation 8, with a block as a bit and the rest as noise."""
         start = self.initial_quality
         left_out = max(self.block_sd**2 - self.signal**2 * start * (1 - start), 0) * self.blocks
-        return {
-            "length": self.blocks,
-            "tournament": choice.tournament,
-            "noise_sd": math.sqrt(self.noise_sd**2 / choice.samples + left_out) / self.signal,
-            "initial_proportion": start,
-        }
-
-    def _chance_of_blocks(self, mean_quality: float, quality: float) -> float:
-        """For one individual, so a lower bound until the population has converged."""
-        from scipy.special import bdtr
-
-        return float(bdtr(wrong_allowed(self.blocks, quality), self.blocks, 1 - mean_quality))
+        noise_sd = math.sqrt(self.noise_sd**2 / choice.samples + left_out) / self.signal
+        time = numeric.time_to_proportion(quality, self.blocks, choice.tournament, noise_sd, start)
+        return float(time)
 
 
 def checked_problem(
@@ -161,14 +142,6 @@ def checked_problem(
     if problem.mutation_rate and not problem.is_onemax:
         raise ValueError("the gambler's ruin, which plans for blocks, allows no mutation_rate")
     return problem
-
-
-def trap_sd(block_size: int) -> float:
-    """The spread of a random block that is worth k with all k bits set, else k − 1 − its ones."""
-    k = block_size
-    chances = [math.comb(k, ones) for ones in range(k + 1)]
-    values = [k - 1 - ones for ones in range(k)] + [k]
-    return math.sqrt(np.cov(values, aweights=chances, bias=True))
 
 
 def efficiency(tournament: int) -> float:

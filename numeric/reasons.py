@@ -98,9 +98,8 @@ def reasons(plan: "Plan") -> list[str]:
     ]
     if not problem.is_onemax and plan.confirmation.quality is None:
         lines.append(
-            "The gambler's ruin is rough. On traps its population is about right with replacement "
-            "and generous without, and the generations are generous. Easier blocks can need up to "
-            "twice its population."
+            "The gambler's ruin is rough, and errs on the safe side: with long blocks, or without "
+            "replacement, half the population may do."
         )
     lines.append(
         "The papers' population is the gambler's ruin for tournaments of two (Konfršt, equation "
@@ -159,8 +158,9 @@ def _chance(plan: "Plan", chance: "Chance") -> str:
     else:
         text += f"You are {sure} by generation {chance.generation:,}. "
     if chance.runs:
-        return text + f"Both answers come from {chance.runs:,} simulated runs."
-    return text + "Both answers come from the model alone, whose chances can be 0.1 to 0.3 out."
+        margin = math.ceil(100 / math.sqrt(chance.runs))
+        return text + f"Both answers come from {chance.runs:,} simulated runs (± {margin}%)."
+    return text + "Both answers come from the model alone, whose chances can be 0.3 out."
 
 
 def _share(value: float) -> str:

@@ -94,10 +94,7 @@ def generations_of(ga: Algorithm, resolution: float = 0.02) -> Iterator[Generati
     unbiased = n / (n - 1)  # from a population's variance to that of the law it is a sample of
     kept = (0.5 * (n - 2) / (n - 1)) ** ga.crossovers  # of the link between two bits
 
-    weights = np.zeros(frequencies.POINTS)
-    weights[0] = 1
-    weights = frequencies.move(weights, np.full_like(GRID, ga.initial_proportion))
-    weights = frequencies.drift(weights, math.log(unbiased))
+    weights = frequencies.sampled(ga.initial_proportion, n)
     mean, own, own_skew = frequencies.cumulants(weights, l)
     links = _Linkage(luck_variance=own)
     number, pace_variance, last_speed, still = 0, own / n, math.inf, 0

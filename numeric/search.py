@@ -17,6 +17,7 @@ MOST_SAMPLES = 10**6
 _ROUGH, _FINE = 0.1, 0.02  # the forecast's resolution while comparing, and for the answer
 # Limits on forecast steps. Counting steps, not seconds, keeps plans repeatable.
 STEPS_PER_TRIAL = 2_000
+_STEPS_AT_FIRST = 300
 _STEPS_PER_SEARCH = 6_000
 
 
@@ -95,14 +96,13 @@ class Search:
 
     def __init__(self, problem: Problem, goal: Goal) -> None:
         self.problem, self.goal = problem, goal
-        self.steps = 0
+        self.steps, self.patience = 0, STEPS_PER_TRIAL
         self.best = _HOPELESS
         # The ruin is a model of tournaments of two, so only a deadline is a reason to leave them.
         self.tournament = goal.tournament or (None if problem.is_onemax or goal.generations else 2)
         self.samples = goal.samples or (None if problem.noise_sd else 1)
-        # The forecast's cost is flat around its least, if the population makes up for the rest.
-        flat = problem.is_onemax and not goal.population
-        self.within, self.resolution = (0.2, _ROUGH) if flat else (0.02, _FINE)
+        # Cost is flat around its least, if the population can make up for the other settings.
+        self.within, self.resolution = (0.02, _FINE) if goal.population else (0.2, _ROUGH)
 
     def ceiling(self) -> Trial:
         """The best that can be done at any cost."""
@@ -120,10 +120,16 @@ class Search:
         if not (goal.overhead or goal.population or goal.generations or problem.mutation_rate):
             self.samples = self.samples or 1  # more individuals fight noise as well, for less
         settled = self._over_populations
-        if goal.population and not goal.generations:  # each tournament has its own best samples
-            self._over_tournaments(lambda s: self._over_samples(lambda n: settled(s, n)))
-        else:
-            self._over_samples(lambda n: self._over_tournaments(lambda s: settled(s, n)))
+        # Mutation lets a hopeless run crawl on, so slow runs are waited for only as a last resort.
+        first = [_STEPS_AT_FIRST] if problem.mutation_rate and not goal.generations else []
+        for patience in [*first, STEPS_PER_TRIAL]:
+            self.patience = patience
+            if goal.population and not goal.generations:  # each tournament has its best samples
+                self._over_tournaments(lambda s: self._over_samples(lambda n: settled(s, n)))
+            else:
+                self._over_samples(lambda n: self._over_tournaments(lambda s: settled(s, n)))
+            if not self.best.shortfall and self.best.generations < patience / 2:
+                break
         return self._refine(self.best)
 
     def trial(
@@ -140,7 +146,7 @@ class Search:
 
         course = self.problem.course(choice, resolution)
         before = now = next(course)
-        for _, stage in zip(range(STEPS_PER_TRIAL), course, strict=False):
+        for _, stage in zip(range(self.patience), course, strict=False):
             before, now = now, stage
             self.steps += 1
             met = now.quality >= goal.quality and not goal.generations and self._margin(now) >= 0
@@ -160,7 +166,9 @@ class Search:
         # Where the chance of a solution is still nil, the mean shows the way.
         gap = missing + 1 - quality if missing > 1e-12 else 0
         shortfall = math.ceil(1e4 * math.log1p(1e12 * gap))
-        return Trial(shortfall, goal.cost(choice, generations), choice, generations, quality)
+        result = Trial(shortfall, goal.cost(choice, generations), choice, generations, quality)
+        self.best = min(self.best, result)
+        return result
 
     def _margin(self, stage: Stage) -> float:
         margin = stage.quality - self.goal.quality
@@ -169,14 +177,17 @@ class Search:
         return min(margin, stage.chance(self.goal.solution) - self.goal.confidence)
 
     def _over_tournaments(self, score: Callable[[int], Trial]) -> Trial:
-        most = min(MOST_TOURNAMENT, max((self.goal.population or MOST_POPULATION) // 2, 2))
+        largest = population_range(self.goal, 2, self.samples or 1)[1]
+        most = min(MOST_TOURNAMENT, max(largest // 2, 2))
         start = self.best.choice.tournament or 4
         return least(score, start, self.tournament or 2, self.tournament or most, self.within)
 
     def _over_samples(self, score: Callable[[int], Trial]) -> Trial:
-        best = self.best
-        start = papers_samples(self.problem, self.goal) if best.shortfall else best.choice.samples
-        return least(score, start, self.samples or 1, self.samples or MOST_SAMPLES, self.within)
+        goal, best = self.goal, self.best
+        start = papers_samples(self.problem, goal) if best.shortfall else best.choice.samples
+        fewest = population_range(goal, goal.tournament or 2, 1)[0] * (goal.generations or 1)
+        most = min(MOST_SAMPLES, goal.budget // fewest) if goal.budget else MOST_SAMPLES
+        return least(score, start, self.samples or 1, self.samples or most, self.within)
 
     def _over_populations(self, tournament: int, samples: int) -> Trial:
         goal, problem = self.goal, self.problem
@@ -189,9 +200,7 @@ class Search:
             # Once the goal is met, no run is followed past that cost. Those that fall short are
             # then compared by their quality at one cost, which leads towards cheaper ones.
             most_cost = math.inf if self.best.shortfall else self.best.cost
-            result = self.trial(Choice(population, tournament, samples), self.resolution, most_cost)
-            self.best = min(self.best, result)
-            return result
+            return self.trial(Choice(population, tournament, samples), self.resolution, most_cost)
 
         start = self._usual_population(tournament, samples)
         if 0 < self.best.choice.population < MOST_POPULATION:
@@ -205,11 +214,10 @@ class Search:
         elif goal.generations or (problem.mutation_rate and best.shortfall and not goal.budget):
             promising = high
         first = trial(min(max(round(promising), low), high))
-        many_to_try = goal.generations or not self.samples
-        if (first.shortfall and promising == high) or (first > best and many_to_try):
+        worse = first.shortfall > best.shortfall and (goal.generations or not self.samples)
+        if worse or (first.shortfall and promising == high):
             return first
-        within = min(self.within / 2, 0.03 if goal.generations else 1)
-        return min(first, least(trial, start, low, high, within))
+        return min(first, least(trial, start, low, high, 0.03 if goal.generations else 0.1))
 
     def _usual_population(self, tournament: int, samples: int) -> float:
         """Konfršt's equation 5, roughly, as a place to start."""
@@ -227,6 +235,11 @@ class Search:
             low, high = population_range(search.goal, tournament, samples)
 
             def trial(population: int) -> Trial:
+                if (
+                    search.steps > _STEPS_PER_SEARCH / 2
+                    and search.best.shortfall <= rough.shortfall
+                ):
+                    return _HOPELESS
                 return search.trial(Choice(population, tournament, samples))
 
             return least(trial, population, low, high, 0.01)

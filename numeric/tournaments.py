@@ -34,9 +34,9 @@ class Tournaments:
     def __init__(self, size: int, population: int, noise_sd: float, replacement: bool) -> None:
         self.noise_variance = noise_sd**2
         # With replacement, a tournament may have fewer than `size` distinct entrants.
-        self.entrants = _distinct_draws(size, population if replacement else math.inf)
-        k = np.arange(1, size + 1)
-        self.slope = k * self.entrants[1:]
+        chances = _distinct_draws(size, population if replacement else math.inf)
+        k = np.flatnonzero(chances > 1e-14)
+        self.fewest, self.entrants, self.slope = int(k[0]), chances[k], k * chances[k]
         # E[n²] = w + repeat·w² for an individual that expects w wins.
         mean_square = self.slope @ (1 / (k[:, None] + k - 1)) @ self.slope
         self.repeat = float(_wins_variance(size, population, replacement) / mean_square)
@@ -84,10 +84,12 @@ class Tournaments:
 
     def _expected_wins(self, mass: Array) -> Array:
         """By cell of noisy fitness: the chance that a winner comes from it, over its mass."""
-        powers = np.vander(mass.cumsum(), len(self.entrants), increasing=True)
-        won = powers @ self.entrants
+        below = mass.cumsum()
+        powers = np.vander(below, len(self.entrants), increasing=True)
+        shared = below ** (self.fewest - 1)
+        won = powers @ self.entrants * shared * below
         won[1:] -= won[:-1].copy()
-        wins: Array = powers[:, :-1] @ self.slope  # the limit for an empty cell
+        wins: Array = powers @ self.slope * shared  # the limit for an empty cell
         return np.divide(won, mass, out=wins, where=mass > 1e-8)
 
 
@@ -102,7 +104,7 @@ def _lattice_law(variance: float, third_cumulant: float, flatness: float, cells:
     shift = _CELLS // 2 / cells - round(third_cumulant)
     phase = third_cumulant * np.sin(angles) + shift * angles
     mass: Array = np.fft.irfft(np.exp(bend * (variance - flatness / 6 * bend) - 1j * phase))
-    mass = mass.clip(0)  # a law that is cut off after four cumulants dips below zero
+    mass = np.maximum(mass, 0)  # a law that is cut off after four cumulants dips below zero
     return mass / float(mass.sum())
 
 

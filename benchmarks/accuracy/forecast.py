@@ -1,59 +1,82 @@
-"""The error of the forecast, the papers' models and the planner against simulation.
+"""The error of the forecast and of the papers' models, against simulation.
 
-    python benchmarks/accuracy/forecast.py [SEED]
+    python -m benchmarks.accuracy.forecast [SEED]
 
-Settings are drawn at random, so a new seed gives settings that nobody has tuned on. It takes about
-two minutes, and exits 1 if a target is missed.
+It takes a grid, then settings drawn at random: a new seed gives settings that nobody has tuned on.
+It needs about three minutes of CPU, and exits 1 if a target is missed.
 """
 
+import itertools
 import math
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from gatheory import numeric
-from gatheory.confirmation import confirmed_plan
 from gatheory.numeric.forecasting import crossing_time
 from gatheory.sim import Simulation, simulate
 
 Settings = dict[str, Any]
+Errors = dict[str, float]
+Targets = dict[str, tuple[float, float]]  # the mean and the worst error allowed
+
+TARGETS: Targets = {
+    "time to 0.99": (0.015, 0.05),
+    "time to 98% of the final gain": (0.015, 0.05),
+    "final quality": (0.006, 0.02),
+}
 
 
 def log_uniform(random: np.random.Generator, low: float, high: float) -> float:
     return math.exp(random.uniform(math.log(low), math.log(high)))
 
 
-def draw_problem(random: np.random.Generator) -> Settings:
-    length = round(log_uniform(random, 50, 1000))
+def problem(length: int, noise_share: float, crossovers: int, replacement: bool) -> Settings:
+    """The noise has `noise_share` times the variance of random strings' fitness."""
     return {
         "length": length,
-        "noise_sd": math.sqrt(random.choice([0, 0, 0.5, 1, 2, 4]) * length / 4),
-        "crossovers": int(random.integers(1, 3)),
-        "replacement": bool(random.integers(2)),
+        "noise_sd": math.sqrt(noise_share * length / 4),
+        "crossovers": crossovers,
+        "replacement": replacement,
     }
 
 
-def draw_algorithm(random: np.random.Generator, mutation: bool) -> Settings:
-    """Populations run from ones that lose 40% of their bits to ones that lose none."""
-    problem = draw_problem(random)
+def draw_problem(random: np.random.Generator) -> Settings:
+    length, noise_share = round(log_uniform(random, 50, 1000)), random.choice([0, 0, 0.5, 1, 2, 4])
+    return problem(length, noise_share, int(random.integers(1, 3)), bool(random.integers(2)))
+
+
+def algorithm(problem: Settings, tournament: int, size: float, mutation_rate: float) -> Settings:
+    """The population is `size` times the noisy spread: 1.5 loses up to 40% of bits, and 60 none."""
     length, noise_sd = problem["length"], problem["noise_sd"]
     return problem | {
-        "population": max(
-            10, round(math.sqrt(length / 4 + noise_sd**2) * log_uniform(random, 1.5, 60))
-        ),
-        "tournament": int(random.integers(2, 9)),
-        "mutation_rate": log_uniform(random, 0.1, 2) / length if mutation else 0.0,
+        "population": max(10, round(size * math.sqrt(length / 4 + noise_sd**2))),
+        "tournament": tournament,
+        "mutation_rate": mutation_rate,
         "generations": round(4 * math.sqrt(length) + 3 * noise_sd * math.log(length) + 30),
     }
 
 
-def witness(settings: Settings, seed: int, most: int = 2000) -> Simulation:
+def grid() -> Iterator[Settings]:
+    axes = ((50, 200, 1000), (0, 4), (1, 2), (True, False), (2, 4, 8), (3, 10, 40))
+    for *of_problem, tournament, size in itertools.product(*axes):
+        yield algorithm(problem(*of_problem), tournament, size, 0.0)
+
+
+def draw_algorithm(random: np.random.Generator, mutation: bool) -> Settings:
+    drawn = draw_problem(random)
+    mutation_rate = log_uniform(random, 0.1, 2) / drawn["length"] if mutation else 0.0
+    return algorithm(drawn, int(random.integers(2, 9)), log_uniform(random, 1.5, 60), mutation_rate)
+
+
+def witness(settings: Settings, seed: int, least: int = 20) -> Simulation:
     work = settings["population"] * settings["generations"] * (3 + settings["length"] / 100)
-    return simulate(**settings, runs=int(np.clip(2e8 / work, 50, most)), seed=seed)
+    return simulate(**settings, runs=int(np.clip(1e8 / work, least, 4000)), seed=seed, threads=1)
 
 
-def errors_of(settings: Settings, seed: int) -> dict[str, float]:
+def errors_of(settings: Settings, seed: int) -> Errors:
     measured = witness(settings, seed).proportion.mean(axis=0)
     forecast = numeric.forecast(**settings).proportion
     length, noise_sd = settings["length"], settings["noise_sd"]
@@ -75,69 +98,40 @@ def errors_of(settings: Settings, seed: int) -> dict[str, float]:
     if settings["mutation_rate"]:
         return errors
     p = numeric.decision_probability(length, noise_sd=noise_sd)
-    errors["papers: final quality"] = (
-        numeric.success_probability(p, settings["population"]) - measured[-1]
-    )
+    ruin = numeric.success_probability(p, settings["population"])
+    errors["papers: final quality"] = ruin - measured[-1]
     if converges:
         papers = numeric.time_to_proportion(0.99, length, settings["tournament"], noise_sd)
         errors["papers: time to 0.99"] = papers / time - 1
     return errors
 
 
-def plan_errors(random: np.random.Generator, seed: int) -> dict[str, float]:
-    quality = float(random.choice([0.8, 0.9, 0.95, 0.99, 0.995]))
-    request = draw_problem(random) | {"quality": quality}
-    errors = {}
-    for name, planner in (("confirmed", confirmed_plan), ("model alone", numeric.plan)):
-        plan = planner(**request)
-        errors[f"{name}: quality"] = witness(plan.settings, seed).final_quality.mean - quality
-        fewer = plan.settings | {"population": max(round(plan.population * 2 / 3), plan.tournament)}
-        errors[f"{name}: met with a third fewer"] = (
-            witness(fewer, seed).final_quality.mean >= quality
-        )
-        plan = planner(**request, confidence=0.9)
-        assert plan.chance
-        best = simulate(**plan.settings, runs=1000, seed=seed).best_fitness[:, -1]
-        found = np.mean(best >= quality * request["length"] - 1e-9)
-        errors[f"{name}: chance of a solution"] = plan.chance.probability - found
-    return errors
-
-
-# The mean and the worst error allowed.
-TARGETS = {
-    ("Without mutation", "time to 0.99"): (0.015, 0.05),
-    ("Without mutation", "final quality"): (0.006, 0.02),
-    ("Plans", "confirmed: quality"): (0.004, 0.004),
-    ("Plans", "confirmed: met with a third fewer"): (0, 0),
-    ("Plans", "confirmed: chance of a solution"): (0.05, 0.05),
-}
-
-
-def report(title: str, results: list[dict[str, float]]) -> bool:
+def report(title: str, results: list[tuple[Settings, Errors]], targets: Targets) -> bool:
+    """Print the sizes of the errors, and the worst case of each target that is missed."""
     print(f"\n{title:42}{'settings':>9}{'mean':>9}{'worst':>9}")
     passed = True
-    for name in sorted({name for result in results for name in result}):
-        errors = np.abs([float(result[name]) for result in results if name in result])
-        mean, worst = TARGETS.get((title, name), (math.inf, math.inf))
-        met = bool(errors.mean() <= mean and errors.max() <= worst)
-        print(
-            f"  {name:40}{errors.size:9}{errors.mean():9.4f}{errors.max():9.4f}",
-            "" if met else "MISSED",
-        )
-        passed &= met
+    for name in sorted({name for _, errors in results for name in errors}):
+        cases = [(abs(errors[name]), settings) for settings, errors in results if name in errors]
+        mean, (worst, where) = np.mean([size for size, _ in cases]), max(cases, key=lambda c: c[0])
+        print(f"  {name:40}{len(cases):9}{mean:9.4f}{worst:9.4f}", flush=True)
+        most_mean, most = targets.get(name, (math.inf, math.inf))
+        if mean > most_mean or worst > most:
+            print(f"    MISSED by {sum(size > most for size, _ in cases)}; worst at {where}")
+            passed = False
     return passed
 
 
 def main(seed: int) -> int:
     random = np.random.default_rng(seed)
+    groups = {
+        "Grid": list(grid()),
+        "Random": [draw_algorithm(random, mutation=False) for _ in range(120)],
+        "Random, with mutation": [draw_algorithm(random, mutation=True) for _ in range(60)],
+    }
     passed = [
-        report(title, [errors_of(draw_algorithm(random, mutation), seed + i) for i in range(count)])
-        for title, mutation, count in (
-            ("Without mutation", False, 120),
-            ("With mutation", True, 40),
-        )
+        report(title, [(one, errors_of(one, seed + i)) for i, one in enumerate(group)], TARGETS)
+        for title, group in groups.items()
     ]
-    passed.append(report("Plans", [plan_errors(random, seed + i + 1) for i in range(20)]))
     return 0 if all(passed) else 1
 
 

@@ -44,6 +44,15 @@ def test_traps_are_corrected(simulator):
     assert measured(plan).final_quality.mean == pytest.approx(0.95, abs=0.004)
 
 
+def test_a_limited_plan_promises_what_the_runs_reach(simulator):
+    model = numeric.plan(length=80, block_size=4, population=100)
+    plan = confirm(model, simulator)
+    limit = measured(plan, generations=60).final_quality.mean
+    assert not plan.reachable
+    assert plan.quality == pytest.approx(limit, abs=0.006)
+    assert model.quality < limit - 0.02
+
+
 def test_fixed_settings_stay_and_both_questions_are_answered(simulator):
     fixed = {"population": 60, "tournament": 2, "samples": 1, "generations": 20}
     plan = confirm(numeric.plan(length=100, quality=0.95, confidence=0.9, **fixed), simulator)

@@ -82,7 +82,28 @@ def test_blocks_are_sized_by_the_gamblers_ruin():
         p, [plan.papers.population, plan.papers.population - 1], 3
     )
     assert enough >= 0.95 > too_few
-    assert plan.population == pytest.approx(plan.papers.population, rel=0.01)
+    assert plan.population * 2 // 3 < plan.papers.population <= plan.population
+
+
+@pytest.mark.parametrize(("length", "block_size"), [(60, 2), (60, 3), (80, 4)])
+def test_traps_are_given_the_generations_that_they_need(length, block_size):
+    plan = numeric.plan(length=length, block_size=block_size, quality=0.98)
+    runs = simulate(**plan.settings, runs=500, seed=3, threads=1).proportion.mean(axis=0)
+    assert runs[-1] > 0.98 - 0.004 > runs[plan.generations * 3 // 4]
+    assert plan.papers.generations > 1.4 * plan.generations
+
+
+@pytest.mark.parametrize(
+    ("request_", "rival"),
+    [
+        ({"length": 150, "noise_sd": 5, "mutation_rate": 1 / 150}, (16, 12)),
+        ({"length": 200, "noise_sd": 10, "population": 100}, (3, 13)),
+        ({"length": 80, "block_size": 4, "generations": 15}, (6, 1)),
+    ],
+)
+def test_the_search_follows_narrow_valleys(request_, rival):
+    fixed = numeric.plan(**request_, tournament=rival[0], samples=rival[1])
+    assert numeric.plan(**request_).cost < 1.05 * fixed.cost
 
 
 def test_the_scale_of_fitness_does_not_matter():
