@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gatheory.numeric import generated
-from gatheory.numeric.generated import blockwise, checked, evaluate, require
+from gatheory.numeric.generated import blockwise, checked, evaluate, is_within, require
 
 Array = NDArray[np.float64]
 Result = Any  # a float for numbers, and an array for arrays
@@ -23,7 +23,7 @@ _ROWS = 32  # order statistics to integrate at once
 
 def _intensities(sizes: Any) -> Any:
     """The selection intensities for one block of tournament sizes."""
-    if sizes.item(sizes.argmin()) >= 2 and sizes.item(sizes.argmax()) < len(_INTENSITIES):
+    if is_within(sizes, 2, len(_INTENSITIES) - 1):
         index = sizes.astype(np.intp, copy=False)
         if sizes.dtype.kind != "f" or not np.count_nonzero(index != sizes):
             return _INTENSITIES.take(index, mode="wrap")

@@ -61,10 +61,16 @@ def _real(argument: Any) -> Any:
     raise ValueError(f"expected real numbers that a float can hold, not {argument!r:.60}")
 
 
+def is_within(x: Any, low: float, high: float) -> Any:
+    if x.size < 4000:  # argmin starts sooner than min, but copies a read-only block
+        return low <= x.item(x.argmin()) and x.item(x.argmax()) <= high
+    return low <= x.min() and x.max() <= high
+
+
 def checked(x: Any, low: float, high: float, name: str, domain: str, whole: bool = False) -> Any:
     """The block as floats, if it lies in the argument's domain."""
     integers, x = x.dtype.kind != "f", x.astype(float, copy=False)
-    if not (low <= x.item(x.argmin()) and x.item(x.argmax()) <= high):
+    if not is_within(x, low, high):
         require((low <= x) & (x <= high), f"{name} {domain}", **{name: x})
     if whole and not integers:
         require(np.floor(x) == x, f"{name} {domain}", **{name: x})
