@@ -3,17 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from gatheory.derive.document import InputError, Place
 from gatheory.derive.latex.lexer import PROBLEM, Token
-from gatheory.derive.latex.vocabulary import ACCENTS, LETTER_FONTS, WORD_FONTS, commands
+from gatheory.derive.latex.vocabulary import (
+    ACCENTS,
+    FUNCTION_HEADS,
+    LETTER_FONTS,
+    WORD_FONTS,
+    commands,
+)
 
 MAX_NESTING = 40
 MAX_TOKENS = 100_000
 
 UPRIGHT_D, UPRIGHT_E, GROUP, WIDE = r"\dd", r"\mathrm{e}", "{}", r"\quad"
 OPENING = {"(": ")", "[": "]", r"\{": r"\}", r"\lvert": r"\rvert", r"\left.": r"\right|",
-           r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}  # fmt: skip
+           r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\langle": r"\rangle"}  # fmt: skip
 CLOSING = frozenset(OPENING.values())
 
 _SAME = {
@@ -25,9 +32,11 @@ _SAME = {
     **dict.fromkeys(commands("rightarrow longrightarrow"), r"\to"),
     **dict.fromkeys(commands("coloneqq coloneq triangleq defeq"), ":="),
     **dict.fromkeys(commands("mbox hbox textrm textnormal textup textit emph textbf"), r"\text"),
-    **dict.fromkeys(commands("qquad hfill"), WIDE),
-    **dict.fromkeys(commands("Rightarrow Longrightarrow Leftrightarrow Longleftrightarrow iff"), r"\implies"),
-    r"\therefore": r"\implies", r"\neq": r"\ne", r"\lt": "<", r"\gt": ">", r"\eqqcolon": "=:",
+    **dict.fromkeys(commands("shortintertext"), r"\intertext"),
+    **dict.fromkeys(commands("qquad hfill eqno leqno"), WIDE),
+    **dict.fromkeys(commands("Rightarrow Longrightarrow therefore"), r"\implies"),
+    **dict.fromkeys(commands("Leftrightarrow Longleftrightarrow iff"), r"\implies"),
+    r"\begin{dcases}": r"\begin{cases}", r"\neq": r"\ne", r"\lt": "<", r"\gt": ">", r"\eqqcolon": "=:",
     r"\simeq": r"\approx", r"\vert": "|", r"\lbrack": "[", r"\rbrack": "]", r"\lbrace": r"\{",
     r"\rbrace": r"\}", r"\stackrel": r"\overset", r"\widehat": r"\hat", r"\widetilde": r"\tilde",
     r"\ast": "*", r"\cr": "\\\\", r"\colon": ":",
@@ -42,9 +51,7 @@ _IGNORED = commands(
     "bfseries itshape / middle IEEEnonumber IEEEyesnumber"
 )
 _THIN = commands(", ; : > thinspace medspace thickspace enspace") | {"\\ ", "~", "\\", "\\\t"}
-_DROPPED = commands(
-    "phantom hphantom vphantom color vspace intertext shortintertext noalign footnote"
-)
+_DROPPED = commands("phantom hphantom vphantom color vspace noalign footnote")
 # Command -> how many arguments come before the one that is printed as it stands.
 _TRANSPARENT = {
     **dict.fromkeys(commands("boxed ensuremath lefteqn smash mathop mathrel mathbin mathord"), 0),
@@ -53,10 +60,12 @@ _TRANSPARENT = {
 }  # fmt: skip
 _COUNTS = {
     **dict.fromkeys(("^", "_", *ACCENTS, *WORD_FONTS, *LETTER_FONTS, *commands("label tag")), 1),
-    **dict.fromkeys(commands("mathbf boldsymbol bm vec eqref ref cite abs"), 1),
+    r"\intertext": 1,
+    **dict.fromkeys(commands("mathbf boldsymbol bm vec eqref ref cref cite abs"), 1),
     **dict.fromkeys(commands("frac binom overset"), 2),
 }
 _LAYOUTS = re.compile(r"\\(begin|end)\{(aligned|alignedat|split|gathered|multlined|array)\}")
+_FUNCTIONS = {*FUNCTION_HEADS.values(), r"\log", r"\operatorname"} - commands("Phi phi Gamma zeta")
 _SIZE = re.compile(r"\\(left|right|mleft|mright|[Bb]igg?[lrm]?)")
 
 
@@ -107,14 +116,19 @@ def depths(atoms: Atoms) -> list[int]:
     return changes[:-1]
 
 
+def outside(atoms: Atoms, *texts: str) -> list[int]:
+    """Where these stand outside all brackets."""
+    return [i for i, depth in enumerate(depths(atoms)) if not depth and atoms[i].text in texts]
+
+
+def is_bracketed(atoms: Atoms) -> bool:
+    """Whether one pair of brackets encloses all the rest."""
+    return len(atoms) > 2 and atoms[0].text in OPENING and depths(atoms).count(0) == 2
+
+
 def split(atoms: Atoms, *separators: str) -> list[list[Atom]]:
-    parts: list[list[Atom]] = [[]]
-    for atom, depth in zip(atoms, depths(atoms), strict=True):
-        if atom.text in separators and not depth:
-            parts.append([])
-        else:
-            parts[-1].append(atom)
-    return parts
+    cuts = [-1, *outside(atoms, *separators), len(atoms)]
+    return [list(atoms[start + 1 : end]) for start, end in pairwise(cuts)]
 
 
 def gather(tokens: Sequence[Token]) -> tuple[Atom, ...]:
@@ -141,11 +155,11 @@ class _Gatherer:
                 break
             token = self.pending.pop()
             gap = gap or token.text in _THIN
-            for atom in (
-                self._sized(token, atoms, sized)
-                if _SIZE.fullmatch(token.text)
-                else self._atoms(token)
-            ):
+            if _SIZE.fullmatch(token.text):
+                found = self._sized(token, atoms, sized)
+            else:
+                found = self._braces(token, atoms) if token.text == "{" else self._atoms(token)
+            for atom in found:
                 if atoms and (joined := _JOINED.get((atoms[-1].text, atom.text))):
                     atoms[-1] = replace(atoms[-1], text=joined)
                 else:
@@ -153,7 +167,7 @@ class _Gatherer:
                 gap = False
         if opening:
             self.pending.pop()
-        return _infix([atom for atom in atoms if atom.text])
+        return _infix(_with_cases([atom for atom in atoms if atom.text]))
 
     def _sized(self, token: Token, atoms: list[Atom], sized: list[int]) -> Iterator[Atom]:
         """A delimiter after \\left or \\bigl. The size says which way a bar faces."""
@@ -201,6 +215,31 @@ class _Gatherer:
         if self._next_is("[") and not self.pending[-1].spaced:
             self._nested(self.pending.pop(), "]")
 
+    def _braces(self, token: Token, before: Atoms) -> Iterator[Atom]:
+        """Braces print nothing, so they group nothing, unless the author clearly meant them to."""
+        inside, atom = self._nested(token), Atom(GROUP, token.place, spaced=token.spaced)
+        heads = [other.text for other in before[-3:] if other.text not in ("^", "_")]
+        is_argument = bool(heads) and heads[-1] in _FUNCTIONS and not is_bracketed(inside)
+        if letters(inside) == ",":
+            yield replace(atom, text="{,}")
+        elif inside and is_argument or (self._next_is("^", "_", "'") and not _is_plain(inside)):
+            yield replace(atom, args=(inside,))
+        elif inside:
+            yield from (replace(inside[0], spaced=inside[0].spaced or token.spaced), *inside[1:])
+
+    def _derivative(self, atom: Atom, token: Token) -> Atom:
+        """The physics package's \\dv[n]{f}{x} and \\dv{x}, as the fraction that it prints."""
+        order = self._nested(self.pending.pop(), "]") if self._next_is("[") else ()
+        raised = [replace(atom, text="^", args=(order,))] * bool(order)
+        function: Atoms = ()
+        variable = self._argument(token)
+        if self._next_is("{"):
+            function, variable = variable, self._argument(token)
+        if self._next_is("{"):
+            raise InputError(f"{token.text} is read with one variable only", token.place)
+        d = replace(atom, text=UPRIGHT_D)
+        return replace(atom, text=r"\frac", args=((d, *raised, *function), (d, *variable, *raised)))
+
     def _atoms(self, token: Token) -> Iterator[Atom]:
         text = _SAME.get(token.text, token.text)
         atom = Atom(text, token.place, spaced=token.spaced)
@@ -208,18 +247,7 @@ class _Gatherer:
             raise InputError(token.note, token.place)
         if text == "}":
             raise InputError("this } closes nothing", token.place)
-        if text == "{":
-            inside = self._nested(token)
-            if letters(inside) == ",":
-                yield replace(atom, text="{,}")
-            elif self._next_is("^", "_", "'") and not _is_plain(inside):
-                yield replace(atom, text=GROUP, args=(inside,))
-            else:  # braces print nothing, so they group nothing
-                yield from (
-                    replace(a, spaced=True) if not i and token.spaced else a
-                    for i, a in enumerate(inside)
-                )
-        elif text in _TRANSPARENT:
+        if text in _TRANSPARENT:
             inside = [self._argument(token) for _ in range(_TRANSPARENT[text] + 1)][-1]
             yield from (part for part in inside if part.text != "$")
         elif text in (r"\underbrace", r"\overbrace"):
@@ -239,9 +267,14 @@ class _Gatherer:
                 if layout[2] in ("alignedat", "array"):
                     self._argument(token)
             yield replace(atom, text=f"<{layout[1]} {layout[2]}>")
-        elif text in (r"\begin{cases}", r"\begin{dcases}"):
-            inside = self._nested(token, text.replace("begin", "end"))
-            yield replace(atom, text=r"\cases", args=(inside,))
+        elif text.startswith(r"\begin{"):  # such as a matrix, whose rows are no steps
+            inside = self._nested(token, token.text.replace("begin", "end", 1))
+            yield replace(atom, text=r"\cases", args=(inside,)) if "{cases}" in text else atom
+        elif text in (r"\dv", r"\pdv"):
+            yield self._derivative(atom, token)
+        elif text == r"\xrightarrow":
+            arrow = (replace(atom, text=r"\to"),)
+            yield replace(atom, text=r"\overset", args=(self._argument(token), arrow))
         elif text == r"\sqrt":
             index = (self._nested(self.pending.pop(), "]"),) if self._next_is("[") else ()
             yield replace(atom, args=(self._argument(token), *index))
@@ -253,7 +286,7 @@ class _Gatherer:
             if ends_spaced:
                 args = ((*args[0], Atom(" ", token.place)),)
             yield from _upright(replace(atom, args=args))
-        elif text not in _IGNORED and text not in _THIN:
+        elif not (text in _IGNORED or text in _THIN or (text == r"\qty" and self._next_is(*"(["))):
             yield atom
 
     def _ends_spaced(self) -> bool:
@@ -273,6 +306,24 @@ def _upright(atom: Atom) -> Iterator[Atom]:
         yield Atom(UPRIGHT_D if word == "d" else UPRIGHT_E, atom.place, spaced=atom.spaced)
     else:
         yield atom
+
+
+def _with_cases(atoms: list[Atom]) -> list[Atom]:
+    """An array with a brace on its left alone is what `cases` prints."""
+    result: list[Atom] = []
+    opened: list[int] = []
+    for atom, after in pairwise([*atoms, None]):
+        assert atom
+        if atom.text.startswith("<begin"):
+            opened.append(len(result))
+        elif atom.text.startswith("<end") and opened:
+            brace = opened.pop() - 1
+            if brace >= 0 and result[brace].text == r"\{" and not (after and after.text == r"\}"):
+                inside = tuple(result[brace + 2 :])
+                result[brace:] = [replace(result[brace], text=r"\cases", args=(inside,))]
+                continue
+        result.append(atom)
+    return result
 
 
 def _infix(atoms: list[Atom]) -> tuple[Atom, ...]:

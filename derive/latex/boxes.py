@@ -48,6 +48,11 @@ def glyphs(tex: str) -> Box:
     return Box(tex, width)
 
 
+def look(box: Box) -> str:
+    """The same for two boxes that print alike."""
+    return re.sub("[{} ]", "", box.tex)
+
+
 def gap(sign: str, restart: str | None = None) -> Box:
     """An operator before which a line may be broken."""
     return replace(glyphs(sign), restart=sign.lstrip() if restart is None else restart)

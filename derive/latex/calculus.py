@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gatheory.derive.document import Regime
-from gatheory.derive.latex.atoms import UPRIGHT_D, Atom, Atoms, depths, letters, split
+from gatheory.derive.latex.atoms import UPRIGHT_D, Atom, Atoms, letters, outside, split
 from gatheory.derive.latex.names import Cursor, is_lone, read_name
 from gatheory.derive.syntax import BINDERS, Node, apply, name, number
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 ANTIDERIVATIVE = "Antiderivative"  # an integral with no limits; its args are the body and the name
 _D = ("d", UPRIGHT_D, r"\partial")
 _SIDES = {r"\to": "+-", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
+_SIZES = {r"\ll1": Regime("", number(0)), r"\gg1": Regime("", Node("oo"))}
+ARROWS = (*_SIDES, r"\ll", r"\gg")
 
 
 def read(formula: "Formula") -> Node | None:
@@ -29,6 +31,12 @@ def read(formula: "Formula") -> Node | None:
         return Node(
             "Limit", (_reach(formula, found.name), name(found.name), found.point), found.side
         )
+    if formula.at(r"\partial") and formula.peek(1).text == "_":
+        sign, variable = formula.take(), formula.read(formula.take().args[0])
+        if variable.op != "name":
+            raise formula.fault("this derivative needs one variable", sign)
+        body = _operand(formula, {variable.text}, sign)
+        return Node("Derivative", (body, variable, variable), "1")
     return _derivative(formula) if formula.at(r"\frac") else None
 
 
@@ -62,6 +70,8 @@ def _assignment(formula: "Formula", atoms: Atoms) -> tuple[Node | None, Node]:
 def regime(formula: "Formula", atoms: Atoms) -> Regime:
     inner = formula.inner(atoms)
     variable, arrow = inner.variable(), inner.accept(*_SIDES)
+    if not arrow and (size := _SIZES.get(letters(inner.ahead(0)))):
+        return replace(size, name=variable.text)
     if not arrow:
         raise inner.fault(r"expected a variable and its limit, such as x \to 0")
     point, side = inner.atoms[inner.position :], _SIDES[arrow.text]
@@ -87,11 +97,7 @@ def _series(formula: "Formula") -> Node:
     if sign.text == r"\sum":
         return apply("Sum", body, variable, low, high)
     atoms = formula.atoms[start : formula.position]
-    is_loose = any(
-        a.text in (r"\prod", r"\cdot", r"\times", "/")
-        for a, d in zip(atoms[1:], depths(atoms)[1:], strict=True)
-        if not d
-    )
+    is_loose = any(outside(atoms, r"\prod", r"\cdot", r"\times", "/"))
     last = body.args[-1] if body.op in ("mul", "div") else body
     if is_loose and (variable.text not in last.free or last.op in BINDERS) and last is not body:
         raise formula.fault("how far does this product reach? Add brackets", sign)
@@ -101,7 +107,7 @@ def _series(formula: "Formula") -> Node:
 def at_differential(formula: "Formula") -> bool:
     if not formula.at("d"):
         return formula.at(UPRIGHT_D)
-    ahead = Cursor(formula.atoms[formula.position + 1 : formula.position + 7], formula.end.place)
+    ahead = Cursor(formula.ahead(), formula.end.place)
     if not read_name(ahead, formula.symbols):
         return False
     if "d" not in formula.symbols.declared:
@@ -151,6 +157,9 @@ def _lift_differential(formula: "Formula") -> None:
 
 def _integral(formula: "Formula") -> Node:
     sign, (below, above) = formula.take(), _scripts(formula)
+    if letters(below) == r"\mathbb{R}" and not above:
+        above = [Atom(r"\infty", sign.place)]
+        below = [Atom("-", sign.place), *above]
     if bool(below) != bool(above):
         raise formula.fault("an integral needs both its limits", sign)
     if not formula.integrals or not at_differential(formula):
@@ -198,7 +207,7 @@ def _derivative(formula: "Formula") -> Node | None:
     formula.take()
     top.take()
     order, variables = _order(top), []
-    if sign == "d" and "d" in formula.symbols.declared:
+    if sign == "d" and "d" in formula.symbols.declared and not top.at(""):
         raise formula.fault(r"d is a number here: for a derivative write \mathrm{d}", fraction)
     while bottom.accept(sign):
         variables.append((bottom.variable(), _order(bottom)))

@@ -3,9 +3,12 @@
 import re
 from typing import TYPE_CHECKING
 
-from gatheory.derive.latex.atoms import UPRIGHT_E, Atom, Atoms, letters, split
+from gatheory.derive.latex.atoms import GROUP, UPRIGHT_E, Atom, Atoms, letters, split, tex
 from gatheory.derive.latex.names import (
     Name,
+    Symbols,
+    at_argument,
+    differentiated,
     is_letter,
     is_lone,
     mentioned,
@@ -19,6 +22,7 @@ from gatheory.derive.syntax import FUNCTIONS, Node, apply, name, number
 if TYPE_CHECKING:
     from gatheory.derive.latex.formula import Formula
 
+INDICES = "ijkmnt"
 _BRACKETS = ("(", "[", r"\{")
 _CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 # These are functions only before a bracket, and only until the author uses them otherwise.
@@ -30,18 +34,7 @@ _WORDS = {
     "log": "log", "sign": "sign", "Erf": "erf", "abs": "Abs", "sqrt": "sqrt",
 }  # fmt: skip
 # Their brackets hold a random variable or an event, which is kept as part of a name.
-_STATISTICS = {
-    "mathbb{E}",
-    "mathbb{P}",
-    "mathbb{V}",
-    "Pr",
-    "Prob",
-    "Var",
-    "var",
-    "Cov",
-    "cov",
-    "Corr",
-}
+_STATISTICS = {"Pr", "Prob", "Var", "var", "Cov", "cov", "Corr", *(f"mathbb{{{c}}}" for c in "EPV")}
 _USUALLY_FUNCTIONS = {*"fghFGEP", "psi", "Psi", "delta"}
 _EVENT = {"|", r"\mid", "=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\cap", r"\cup", ";"}
 
@@ -69,10 +62,8 @@ def function_ahead(formula: "Formula") -> tuple[str, int]:
         return "" if atom.args else _WORDS.get(atom.text[1:], ""), 1
     word = _word_ahead(formula)  # ln(x), typed with no backslash
     if word in _WORDS and formula.peek(len(word)).text == "(":
-        is_product = set(word) <= symbols.declared
-        if not is_product or is_lone(
-            formula.atoms[formula.position + len(word) + 1 :][:3], symbols, ")"
-        ):
+        bracket = formula.inner(formula.ahead(len(word), 9))
+        if not set(word) <= symbols.declared or at_argument(bracket, symbols):
             return _WORDS[word], len(word)
     return "", 0
 
@@ -83,22 +74,35 @@ def read(formula: "Formula") -> Node | None:
         head = formula.peek()
         formula.position += length
         return _function(formula, op, head)
-    start, word = formula.peek(), _check_word(formula)
+    start, word, symbols = formula.peek(), _check_word(formula), formula.symbols
     if word in _STATISTICS or start.text == r"\Pr":
         formula.position += len(word) or 1
-        return _statistic(formula, Name(word or "Pr", rf"\operatorname{{{word or 'Pr'}}}"))
-    found = read_name(formula, formula.symbols)
+        return statistic(formula, Name(word or "Pr", rf"\operatorname{{{word or 'Pr'}}}"))
+    found = read_name(formula, symbols)
     if found is None:
         return None
     if found.key in _STATISTICS:
-        return _statistic(formula, found)
+        return statistic(formula, found)
     if call := _call(formula, found, start):
         return call
-    if start.text == r"\operatorname" and found.key not in formula.symbols.declared:
+    if start.text == r"\operatorname" and found.key in symbols.functions:
+        return Node("call", (_bare_argument(formula, "", start),), found.key)
+    is_applied = not (formula.ends_term() or formula.at("/", r"\cdot"))
+    if start.text == r"\operatorname" and is_applied and found.key not in symbols.declared:
         raise formula.fault(f"unknown function {found.key}", start)
-    if found.key in ("e", "pi") and found.key not in formula.symbols.declared:
+    if found.key in ("e", "pi") and found.key not in symbols.declared:
         return Node("Euler" if found.key == "e" else "pi")
-    return name(formula.symbols.note(found))
+    if _is_term(found, symbols):
+        return Node("call", (formula.read(found.index),), found.sequence)
+    return name(symbols.note(found))
+
+
+def _is_term(found: Name, symbols: Symbols) -> bool:
+    """Whether it is another term, such as x_{n+1} or x_0, of a sequence that has a formula."""
+    if found.sequence not in symbols.functions or found.key in symbols.names:
+        return False
+    index = tex(found.index)
+    return set(index) <= set(INDICES + "0123456789+- ") and not re.search("[a-z]{2}", index)
 
 
 def _check_word(formula: "Formula") -> str:
@@ -125,13 +129,14 @@ def _check_word(formula: "Formula") -> str:
     hides = any(known in word for known in _WORDS if len(known) > 2) or word == "ln"
     if hides or (is_spoken and is_long and list(word) != sorted(word)):
         raise formula.fault(
-            rf"is {word} a word or a product? Write \mathrm{{{word}}}, or declare its letters with let"
+            rf"is {word} a word or a product? Write \mathrm{{{word}}}, or declare its letters"
         )
     return ""
 
 
-def _statistic(formula: "Formula", head: Name) -> Node:
-    if not formula.at(*_BRACKETS):
+def statistic(formula: "Formula", head: Name) -> Node:
+    """E[X], Var(X) or P(X > 0), as one name."""
+    if not formula.at(*_BRACKETS, r"\langle"):
         raise formula.fault(f"how far does {head.key} reach? Add brackets")
     start, inside = formula.position, formula.enclosed()
     spelling = head.spelling + spelled(formula.atoms[start : formula.position])
@@ -154,7 +159,7 @@ def _call(formula: "Formula", head: Name, start: Atom) -> Node | None:
         return None
     inside = formula.preview()
     if not power and key not in symbols.functions and _is_event(key, bracket, inside, formula):
-        return _statistic(formula, head)
+        return statistic(formula, head)
     if not _is_call(formula, head, inside, start, raised=bool(power)):
         formula.position = position
         return None
@@ -178,17 +183,17 @@ def _is_event(key: str, bracket: Atom, inside: Atoms, formula: "Formula") -> boo
 def _is_call(formula: "Formula", head: Name, inside: Atoms, start: Atom, raised: bool) -> bool:
     symbols, key, bracket = formula.symbols, head.key, formula.peek()
     is_number = key in symbols.declared or key in ("e", "pi")
-    is_function = key in symbols.functions or key.rstrip("'") in symbols.functions
+    is_function = key in symbols.functions or differentiated(key)[0] in symbols.functions
     is_function |= key in LETTER_FUNCTIONS and not is_number and key not in symbols.bare
     if key in ("O", "o", "mathcal{O}", "Theta") and not is_number and not is_function:
         raise formula.fault(r"order terms are not checked: write \approx, with a regime", start)
     if len(split(inside, ",")) > 1:
         return True
-    if is_lone(inside, symbols) and not (raised and key == "e"):
+    if at_argument(formula, symbols) and not (raised and key == "e"):
         if not is_number or is_function or not (raised or letters(inside).isdigit()):
             return True
     else:
-        own = type(symbols)(declared=symbols.declared)
+        own = Symbols(declared=symbols.declared)
         own.survey(inside)
         if key in own.bare:  # p(1 - p)
             return False
@@ -220,11 +225,13 @@ def _function(formula: "Formula", op: str, head: Atom) -> Node:
     elif power and power.op == "neg":
         raise formula.fault(f"is this an inverse or a reciprocal of {head}?", head)
     if formula.at(*_BRACKETS):
-        bare = is_lone(formula.preview(), formula.symbols)
+        # To the physics package, \sin[2](x) is a power.
+        bare = formula.at("(") and is_lone(formula.preview(), formula.symbols)
+        is_power = formula.at("[") and letters(formula.preview()).isdigit()
         args = _arguments(formula)
         takes_more = formula.at("^", "!") or (formula.at("(") and not formula.peek().gap)
         is_unclear = (op == "log" and takes_more) or (op in _CIRCULAR and formula.at("^"))
-        if is_unclear and not bare:
+        if (is_unclear and not bare) or (is_power and takes_more):
             raise formula.fault(f"is this inside or outside the argument of {head}? Add brackets")
     else:
         args = [_bare_argument(formula, op, head)]
@@ -250,7 +257,9 @@ def _starts_afresh(formula: "Formula") -> bool:
 
 def _bare_argument(formula: "Formula", op: str, head: Atom) -> Node:
     """sin 2x, cos nθ and ln x² are settled by custom. ln x/2 and sin x (1 + x) are not."""
-    factors = [formula.factor()]
+    if formula.at(GROUP) and formula.peek(1).text == "^":
+        raise formula.fault(f"is this power inside or outside {head}? Add brackets")
+    is_braced, factors = formula.at(GROUP), [formula.factor()]
     while not _starts_afresh(formula):
         if formula.accept("/"):
             is_quotient = function_ahead(formula)[0]  # sin x / cos x
@@ -262,7 +271,10 @@ def _bare_argument(formula: "Formula", op: str, head: Atom) -> Node:
             op in _CIRCULAR and last.op == "name" and last.text in ("omega", *"kmnab")
         )
         is_exponential = atom.text in ("e", UPRIGHT_E) and formula.peek(1).text == "^"
-        if not (is_coefficient and is_letter(atom)) or atom.gap or is_exponential:
+        is_coefficient |= last.op == "name" and not atom.spaced  # as in log pq
+        if not (is_coefficient and is_letter(atom)) or atom.gap or is_exponential or is_braced:
             raise formula.fault(f"how far does the argument of {head} reach? Add brackets")
         factors.append(formula.factor())
+        if factors[-1].op == "call":
+            raise formula.fault(f"how far does the argument of {head} reach? Add brackets", atom)
     return apply("mul", *factors) if len(factors) > 1 else factors[0]

@@ -5,8 +5,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from gatheory.derive.latex.atoms import WIDE, Atom, Atoms, depths, letters, split, tex
-from gatheory.derive.latex.conditions import COMPARISONS, trimmed, unwrapped, words
+from gatheory.derive.latex.atoms import (
+    WIDE,
+    Atom,
+    Atoms,
+    depths,
+    is_bracketed,
+    letters,
+    outside,
+    split,
+    tex,
+)
+from gatheory.derive.latex.calculus import ARROWS
+from gatheory.derive.latex.conditions import (
+    COMPARISONS,
+    FILLER,
+    qualified,
+    trimmed,
+    unwrapped,
+    words,
+)
 from gatheory.derive.latex.formula import OVER, STRAY, TIMES, UNCLEAR_ROW
 from gatheory.derive.latex.names import is_letter
 from gatheory.derive.latex.vocabulary import ACCENTS, commands
@@ -17,11 +35,12 @@ SIGNS = frozenset(
 )
 _OPERATORS = frozenset({"+", "-", r"\pm", r"\mp", r"\bmod", *TIMES, *OVER})
 _JOINS = SIGNS | _OPERATORS
+_IN_BOUNDS = commands("lvert rvert infty pi")
 _SPACES = ("&", WIDE)
 _ROW = "\\\\"
 
-_CONDITION = r"(and )?(for|if|when|whenever|provided|at)( all| any| every| each| that)?"
-_EXPLANATION = r"(by|since|because|using|use|from|as|with|substitut\w+|sub|let|letting|put|set)\b.*"
+_CONDITION = rf"(and )?(for|if|when|whenever|provided|at)( {FILLER})*"
+_EXPLANATION = r"(by|since|because|using|use|from|as|substitut\w+|sub|let|letting|put|set)\b.*"
 _CONNECTIVE = r"(and|so|and so|hence|and hence|thus|therefore|then|i\.e|that is|similarly|while)?"
 _QUALIFIES = re.compile(
     r"\b(if|iff|for|when|whenever|where|unless|only|provided|assum\w*|at|or|mod|otherwise|"
@@ -36,8 +55,10 @@ class Chain:
     atoms: list[Atom] = field(default_factory=list)
     conditions: list[Atoms] = field(default_factory=list)
     regimes: list[tuple[int, Atoms]] = field(default_factory=list)  # after so many signs
+    reasons: list[Atoms] = field(default_factory=list)  # relations that are cited beside it
     label: str = ""
     doubts: dict[int, str] = field(default_factory=dict)  # why a step might not be an identity
+    is_implied: bool = False  # by the chain before it
 
     def doubt(self, reason: str, start: int = 0) -> None:
         for index in range(start, len(self.signs)):
@@ -53,9 +74,7 @@ class Chain:
 
 
 def _signs(atoms: Atoms) -> list[Atom]:
-    return [
-        a for a, depth in zip(atoms, depths(atoms), strict=True) if a.text in SIGNS and not depth
-    ]
+    return [atoms[index] for index in outside(atoms, *SIGNS)]
 
 
 def _rows(atoms: Atoms) -> list[list[Atom]]:
@@ -66,6 +85,8 @@ def _rows(atoms: Atoms) -> list[list[Atom]]:
         if depth:
             if atom.text not in (*_SPACES, _ROW) or before_words:
                 rows[-1].append(atom)
+        elif atom.text == r"\intertext":
+            rows += [[atom], []]
         elif atom.text == _ROW or (atom.text.startswith("<begin") and _is_finished(rows[-1])):
             rows.append([])
         elif not re.match("<(begin|end) ", atom.text) or (
@@ -83,7 +104,7 @@ def _is_prose(row: Atoms, index: int) -> bool:
     """Whether a \\text holds a remark, rather than a name such as \\text{cost}."""
     atom = row[index]
     if atom.text != r"\text":
-        return atom.text in (r"\implies", r"\forall", r"\eqref", r"\ref", r"\cite")
+        return atom.text in (r"\implies", r"\forall", r"\eqref", r"\ref", r"\cref", r"\cite")
     before = row[index - 1].text if index else ""
     after = next((a.text for a in row[index + 1 : index + 4] if a.text != "&"), "")
     if before in _JOINS or after in (SIGNS | {"_", "^"}):
@@ -139,25 +160,17 @@ def _is_range(atoms: Atoms) -> bool:
     signs = {sign.text for sign in _signs(atoms)}
     if any(part and part[0].text == r"\dots" for part in split(atoms, ",")):
         return signs == {"="}
-    sides = split(atoms, ",", *signs)
-    counts = [
-        sum((is_letter(a) and a.text != r"\pi") or a.text in ACCENTS for a in side)
-        for side in sides
-    ]
-    is_plain = all(
-        len(a.text) < 2 or is_letter(a) or a.text in _IN_RANGES for s in sides for a in s
-    )
-    is_plain = is_plain and not any(a.text in ("^", "+") for side in sides for a in side)
-    if signs and signs <= {r"\ne", r"\in"}:
-        return True
-    return (
-        bool(signs)
-        and signs <= {*COMPARISONS, r"\in"} - {"="}
-        and (r"\in" in signs or (is_plain and max(counts) < 2))
-    )
+    if not signs or not signs <= {*COMPARISONS, r"\in"} - {"="}:
+        return False
+    return signs == {r"\ne"} or r"\in" in signs or all(map(_is_bound, split(atoms, ",", *signs)))
 
 
-_IN_RANGES = ACCENTS | commands("lvert rvert infty")
+def _is_bound(side: Atoms) -> bool:
+    """Whether it is as plain as 1/2, -x or |x|."""
+    names = [a for a in side if (is_letter(a) and a.text != r"\pi") or a.text in ACCENTS]
+    others = {atom.text for atom in side if atom not in names}
+    is_plain = all(len(text) < 2 or text in _IN_BOUNDS for text in others)
+    return len(names) < 2 and is_plain and not others & {"^", "+"}
 
 
 class _Layout:
@@ -167,8 +180,13 @@ class _Layout:
         self.row_chains: list[Chain] = []  # those of the latest row that had any
         self.punctuated = self.remarked = False  # what followed the latest row's mathematics
         self.indented = False  # whether the latest chain began after an &
+        self.implies = False  # whether an arrow leads to the next chain
+        self.between: list[Atom] = []  # the words of an \intertext, which are about the next row
 
     def add(self, row: list[Atom]) -> None:
+        if row and row[0].text == r"\intertext":
+            self.between = unwrapped([replace(row[0], text=r"\text")])
+            return
         for tag in [a for a in row if a.text == r"\tag" and " " in tex(a.args[0])]:  # a remark
             row = [*(a for a in row if a is not tag), replace(tag, text=WIDE, args=())]
             row.append(replace(tag, text=r"\text"))
@@ -176,11 +194,20 @@ class _Layout:
         row = unwrapped([atom for atom in row if atom.text not in names])
         if trimmed(row):
             self._add_clauses(row)
+            self._add_words_between()
         if self.chains and names:
-            self.chains[-1].label = names.get(r"\label") or self.chains[-1].label or names.get(r"\tag", "")
+            chain = self.chains[-1]
+            chain.label = names.get(r"\label") or chain.label or names.get(r"\tag", "")
+
+    def _add_words_between(self) -> None:
+        cited = [clause for _, clause in _clauses(self.between, True) if _signs(clause)]
+        for chain in self.row_chains:
+            chain.reasons += cited
+        self.between = []
 
     def _add_clauses(self, row: list[Atom]) -> None:
         has_sign = bool(self.chains and self.chains[-1].signs) and trimmed(row)[0].text in _JOINS
+        has_sign |= self.environment == "array"  # each of its cells stands by itself
         (said, first), *others = clauses = list(_clauses(row, has_sign))
         pieces, own = _pieces(first), list[Chain]()
         above = self.chains[-1] if self.chains else None
@@ -191,14 +218,13 @@ class _Layout:
             clauses = [("", rest), *others] if rest else others
         remarks = Chain()
         for index, (said, clause) in enumerate(clauses):
-            is_last = index == len(clauses) - 1
-            if self._remark(said, clause, own, remarks, is_last):
-                break
+            self._remark(said, clause, own, remarks, index == len(clauses) - 1)
         self.row_chains = own or self.row_chains
         if not self.row_chains:  # nothing but remarks so far
             self.row_chains = [self._start(row, [])]
         for chain in self.row_chains:
             chain.conditions += remarks.conditions
+            chain.reasons += remarks.reasons
             chain.regimes += [(len(chain.signs), atoms) for _, atoms in remarks.regimes]
             if remarks.doubts:
                 chain.doubt(
@@ -249,51 +275,61 @@ class _Layout:
         return "new" if is_whole and (is_level or not start) else "unclear"
 
     def _start(self, atoms: Atoms, own: list[Chain]) -> Chain:
-        own.append(Chain(list(atoms)))
+        own.append(Chain(list(atoms), is_implied=self.implies))
+        self.implies = False
         self.chains.append(own[-1])
         return own[-1]
 
     def _remark(
         self, said: str, clause: list[Atom], own: list[Chain], remarks: Chain, is_last: bool
-    ) -> bool:
-        """Take one clause. The answer is whether the rest of the row only explains a step."""
+    ) -> None:
+        """Take one clause, with the words that come before it."""
         follows = bool(own or (said and self.chains))
-        is_bracketed = (
-            len(clause) > 2
-            and clause[0].text in "(["
-            and all(depths(clause)[1:-1])
-            and not depths(clause)[-1]
-        )
-        if is_bracketed and follows and (inner := list(_clauses(unwrapped(clause[1:-1]), True))):
-            if re.fullmatch(r"([A-Z]\.?)?[0-9.]+[a-z]?|\*+", number := letters(clause[1:-1])):
-                self.chains[-1].label = self.chains[-1].label or number
-                return False
-            if inner[0][0] or _signs(inner[0][1]):
-                return any(
-                    self._remark(s or said or "for", c, own, remarks, True) for s, c in inner
-                )
+        if follows and is_bracketed(clause) and self._aside(said, clause[1:-1], own, remarks):
+            return
+        if clause and re.fullmatch(_CONDITION, said):
+            clause = qualified(clause, said)
         signs = {sign.text for sign in _signs(clause)}
-        if r"\to" in signs and len(signs) == 1 and (own or said):
+        if own and clause and clause[0].text in _JOINS - {"-"}:  # it goes on after a remark
+            own[-1].atoms += clause
+        elif len(outside(clause, *ARROWS)) == 1 and len(signs) < 2 and (own or said):
             remarks.regimes.append((0, clause))
         elif clause and (
             re.fullmatch(_CONDITION, said)
             or (said in ("where", "with", "and") and _is_range(clause))
         ):
             remarks.conditions.append(clause)
-        elif follows and said not in ("with",) and re.fullmatch(_EXPLANATION, said):
-            if signs or _QUALIFIES.search(said):
+        elif said == "implies":
+            self._imply(own or self.row_chains)
+            self._statements(said, clause, own, remarks, is_last)
+        elif follows and (re.fullmatch(_EXPLANATION, said) or (remarks.reasons and said == "and")):
+            remarks.reasons += [clause] * bool(signs)
+            if _QUALIFIES.search(said):
                 remarks.doubts[0] = f"it is said to hold “{said} ...”"
-            return True
         else:
-            if not re.fullmatch(f"{_CONNECTIVE}|where|with", said) and (
-                clause or _QUALIFIES.search(said)
-            ):
+            is_neutral = re.fullmatch(f"{_CONNECTIVE}|where|with", said)
+            if not is_neutral and (signs or _QUALIFIES.search(said)):
                 remarks.doubts[0] = f"the word{'s' * (' ' in said)} “{said}” may qualify it"
-                for chain in self.row_chains if said == "implies" and not own else ():
-                    chain.doubt(remarks.doubts[0])
             if signs or not said or (clause and not follows):
                 self._statements(said, clause, own, remarks, is_last)
-        return False
+
+    def _aside(self, said: str, atoms: Atoms, own: list[Chain], remarks: Chain) -> bool:
+        """Take what stands in brackets beside a step, if it is a number or a remark."""
+        if re.fullmatch(r"([A-Z]\.?)?[0-9.]+[a-z]?|\*+", number := letters(atoms)):
+            self.chains[-1].label = self.chains[-1].label or number
+            return True
+        inner = list(_clauses(unwrapped(atoms), True))
+        if not inner or not (inner[0][0] or _signs(inner[0][1])):
+            return False
+        for words_, clause in inner:
+            self._remark(words_ or said or "for", clause, own, remarks, True)
+        return True
+
+    def _imply(self, chains: list[Chain]) -> None:
+        self.implies = True
+        for chain in chains:
+            if not chain.is_implied:
+                chain.doubt("it may be the premise of what follows", len(chain.signs) - 1)
 
     def _statements(
         self, said: str, clause: list[Atom], own: list[Chain], remarks: Chain, is_last: bool
@@ -318,19 +354,20 @@ class _Layout:
                         next(i for i, c in enumerate(self.chains) if c is first), chain
                     )
                     own.pop()
-                elif first and (len(side) < 3 or _signs(piece)[0].text != "="):
+                elif (
+                    first and said != "implies" and (len(side) < 3 or _signs(piece)[0].text != "=")
+                ):
                     first.doubt("what stands beside it may be a condition", len(first.signs) - 1)
 
 
 def chains(atoms: Atoms, environment: str) -> list[Chain]:
-    atoms = list(atoms)
-    is_system = len(atoms) > 1 and atoms[0].text == r"\{" and atoms[1].text.startswith("<begin")
-    if atoms and atoms[0].text == r"\cases" and len(trimmed(atoms)) == 1:
-        atoms, is_system = [atoms[0], *atoms[0].args[0]], True
+    is_system = len(trimmed(atoms)) == 1 and atoms[0].text == r"\cases"
+    atoms = atoms[0].args[0] if is_system else atoms
     inner = next((a.text[7:-1] for a in atoms if a.text.startswith("<begin ")), environment)
     layout = _Layout("gather" if is_system else inner.replace("multlined", "multline"))
-    for row in _rows(atoms[is_system:]):
+    for row in _rows(atoms):
         layout.add(row)
-    for chain in layout.chains if is_system else ():
-        chain.doubt("it is one of a system of equations")
+    for chain in layout.chains:
+        if is_system:
+            chain.doubt("it is one of a system of equations")
     return layout.chains

@@ -4,7 +4,16 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from gatheory.derive.latex.atoms import WIDE, Atom, Atoms, depths, letters, split, tex
+from gatheory.derive.latex.atoms import (
+    WIDE,
+    Atom,
+    Atoms,
+    is_bracketed,
+    letters,
+    outside,
+    split,
+    tex,
+)
 from gatheory.derive.latex.names import plain
 from gatheory.derive.latex.vocabulary import RELATION_SIGNS, WORD_FONTS
 from gatheory.derive.syntax import Node, apply, number
@@ -15,6 +24,7 @@ if TYPE_CHECKING:
 COMPARISONS = {sign: relation for relation, sign in RELATION_SIGNS.items() if relation != "~"}
 _SIGN_WORDS = {r"\positive": ">", r"\negative": "<", r"\nonnegative": ">=", r"\nonzero": "!="}
 _KINDS = (r"\integer", r"\real", *_SIGN_WORDS)
+_SIZES = {r"\small": r"\ll", r"\large": r"\gg"}
 _STARTS_TEST = (r"\in", *_KINDS, *COMPARISONS)
 # Set -> whether its members are whole, and how they compare with zero.
 _SETS = {
@@ -22,7 +32,12 @@ _SETS = {
     "R_ge0": (False, ">="), "Z": (True, ""), "Z_+": (True, ">"), "Z^+": (True, ">"),
     "Z_{>0}": (True, ">"), "Z_ge0": (True, ">="), "N": (True, ">"), "N_0": (True, ">="),
 }  # fmt: skip
-_FILLERS = re.compile(r"(if|for|when|whenever|where|with|provided|all|any|every|each|that|\s|,)*")
+# The words that may stand between "for" or "if" and a condition.
+FILLER = (
+    "(?:all|any|every|each|that|the|an?|sufficiently|very|numbers?|values|of|limit|"
+    "small|large|real|integers?|positive|non-?negative|negative|non-?zero)"
+)
+_FILLERS = re.compile(rf"(if|for|when|whenever|where|with|provided|{FILLER}|\s|,)*")
 
 
 def unwrapped(atoms: Atoms) -> list[Atom]:
@@ -50,15 +65,24 @@ def words(atom: Atom) -> str:
     return tex(atom.args[0]).lower().strip(" (),.:;[]") if atom.text in WORD_FONTS else ""
 
 
+def qualified(atoms: Atoms, said: str) -> list[Atom]:
+    """Write out what words such as "positive integer" or "small" say of the subject."""
+    kinds = ["\\" + word.replace("-", "").removesuffix("s") for word in said.lower().split()]
+    tests = outside(atoms, *_STARTS_TEST)
+    end, place = min(tests, default=len(atoms)), atoms[0].place
+    added = [kind for kind in kinds if kind in _KINDS]
+    if not tests and (sizes := [_SIZES[kind] for kind in kinds if kind in _SIZES]):
+        added = [sizes[0], "1"]
+    return [*atoms[:end], *(Atom(text, place) for text in added), *atoms[end:]]
+
+
 def read(formula: "Formula", atoms: Atoms) -> list[Node]:
     """`x > 0`, `0 < p < 1`, `a, b \\in [0, 1)`, `n integer >= 1` or `k = 0, \\dots, n`."""
-    joining = {"and": r"\and", "or": r"\or", "integer": r"\integer", "real": r"\real"}
+    joining = {word: "\\" + word for word in ("and", "or", "integer", "real")}
     atoms = [
-        Atom(joining[words(a)], a.place) if words(a) in joining else a
-        for a in unwrapped(atoms)
-        if a.text not in (WIDE, r"\forall")
-        and not (a.text == r"\text" and _FILLERS.fullmatch(words(a)))
+        Atom(joining[words(a)], a.place) if words(a) in joining else a for a in unwrapped(atoms)
     ]
+    atoms = [a for a in atoms if a.text not in (WIDE, r"\forall") and not _is_filler(a)]
     choices = [_conjunction(formula, part) for part in split(atoms, r"\or")]
     if len(choices) == 1:
         return choices[0]
@@ -67,14 +91,15 @@ def read(formula: "Formula", atoms: Atoms) -> list[Node]:
     return [apply("or", *map(all_of, choices))]
 
 
+def _is_filler(atom: Atom) -> bool:
+    says_more = qualified([atom], words(atom)) != [atom]
+    return atom.text == r"\text" and bool(_FILLERS.fullmatch(words(atom))) and not says_more
+
+
 def all_of(conditions: list[Node]) -> Node:
-    return (
-        conditions[0]
-        if len(conditions) == 1
-        else apply("and", *conditions)
-        if conditions
-        else Node("true")
-    )
+    if len(conditions) == 1:
+        return conditions[0]
+    return apply("and", *conditions) if conditions else Node("true")
 
 
 def _conjunction(formula: "Formula", atoms: Atoms) -> list[Node]:
@@ -84,12 +109,10 @@ def _conjunction(formula: "Formula", atoms: Atoms) -> list[Node]:
     found: list[Node] = []
     subjects: list[Node] = []
     for part in parts:
-        if part[0].text == "(" and len(formula.inner(part).preview()) == len(part) - 2:
+        if part[0].text == "(" and is_bracketed(part):
             found += read(formula, part[1:-1])
             continue
-        tests = [
-            i for i, depth in enumerate(depths(part)) if not depth and part[i].text in _STARTS_TEST
-        ]
+        tests = outside(part, *_STARTS_TEST)
         subjects.append(formula.read(part[: tests[0]] if tests else part))
         if tests:
             found += [c for subject in subjects for c in _tests(formula, subject, part[tests[0] :])]
@@ -112,11 +135,7 @@ def _tests(formula: "Formula", subject: Node, atoms: Atoms) -> list[Node]:
     first, *others = split(rest, *COMPARISONS)
     if first:
         raise inner.unexpected()
-    signs = [
-        a.text
-        for a, depth in zip(rest, depths(rest), strict=True)
-        if not depth and a.text in COMPARISONS
-    ]
+    signs = [rest[index].text for index in outside(rest, *COMPARISONS)]
     pairs = pairwise([subject, *map(formula.read, others)])
     found += [apply(COMPARISONS[sign], *pair) for sign, pair in zip(signs, pairs, strict=True)]
     return [condition for condition in found if not _is_no_bound(condition)]
@@ -160,10 +179,10 @@ def _counted(formula: "Formula", parts: list[list[Atom]]) -> list[Node]:
 def cases(formula: "Formula", atom: Atom) -> Node:
     parts = []
     for row in filter(None, split(atom.args[0], "\\\\")):
-        cells = [trimmed(cell) for cell in split(row, "&")]
+        cells = [cell for cell in map(trimmed, split(row, "&")) if cell]
         if len(cells) != 2:
             raise formula.fault("each case needs a value, an & and a condition", row[0])
-        is_last = [words(a) for a in cells[1]] in (["otherwise"], ["else"])
+        is_last = [words(a) for a in cells[1]] in (["otherwise"], ["else"], ["elsewhere"])
         parts += [formula.read(cells[0]), all_of([] if is_last else read(formula, cells[1]))]
         if parts[-1].op == "true" and not is_last:
             raise formula.fault("expected a condition such as x > 0", row[0])

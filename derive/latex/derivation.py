@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gatheory.derive.document import Definition, Step, expand
 from gatheory.derive.latex.alignment import Line
-from gatheory.derive.latex.boxes import gap, glyphs, row
+from gatheory.derive.latex.boxes import gap, glyphs, look, row
 from gatheory.derive.latex.notation import Notation
 from gatheory.derive.results import Result, StepResult
 from gatheory.derive.syntax import Node
@@ -43,7 +43,7 @@ def shortened(result: Result) -> list[tuple[StepResult, bool]]:
 
 
 def _line(checked: StepResult, step: Step, notation: Notation, is_premise: bool) -> Line:
-    regime = step.regime and glyphs(notation.regime(step.regime))
+    regime = glyphs(notation.regime(step.regime)) if step.regime else None
     reason = step.note if step.rule != "tentative" else ""
     if checked.verdict == "proved" and not reason and not regime:
         reason = checked.outcome.reason.split(", ")[0]
@@ -72,8 +72,9 @@ def step_lines(result: Result, derived: Iterable[Definition], notation: Notation
             lines.append(Line(head, "=", body, "the solution", directives=["def"]))
             previous = None
         elif (left := lines[start].left) and all(line.sign == "=" for line in lines[start:]):
-            lines[start] = replace(lines[start], left=None)
-            lines.insert(start, Line(head, "=", left, directives=["def"]))
+            if look(left) != look(head):
+                lines[start] = replace(lines[start], left=None)
+                lines.insert(start, Line(head, "=", left, directives=["def"]))
         else:
             lines[-1] = replace(lines[-1], right=row(line.right, gap(" =: "), head))
     return lines
@@ -90,7 +91,7 @@ def definition_lines(definitions: Iterable[Definition], notation: Notation) -> l
 def directives(
     wanted: Sequence[str], nodes: Iterable[Node], defined: Iterable[Definition], notation: Notation
 ) -> str:
-    """The comments before a display. One with a spelling that reads as something else is skipped."""
+    """The comments before a display. It is skipped if a spelling would read as something else."""
     if not all(map(notation.reads_back, nodes)):
         wanted = ["skip"]
         for definition in defined:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gatheory.derive.document import Unread
 from gatheory.derive.latex.lexer import DIRECTIVE, END_DIRECTIVE, PROBLEM, Token
@@ -28,6 +28,8 @@ class Display:
     start: Token
     tokens: Sequence[Token]
     directives: Sequence[Directive]  # those that stand inside it
+    before: Sequence[Token] = ()  # the prose since the display before
+    after: Sequence[Token] = ()  # the prose up to the next one
 
 
 def source(tokens: Sequence[Token], limit: int = 200) -> str:
@@ -51,7 +53,7 @@ def _display(tokens: Sequence[Token], start: int) -> tuple[Display | Unread, int
     opening = tokens[start]
     dollars = opening.text == "$"
     closing = opening.text.replace(r"\begin", r"\end").replace(r"\[", r"\]")
-    index, inside, directives = start + 1 + dollars, [], []
+    index, inside, directives = start + 1 + dollars, list[Token](), list[Directive]()
     while index < len(tokens):
         token = tokens[index]
         if token.text == closing and (not dollars or _is_double(tokens, index)):
@@ -69,30 +71,35 @@ def _display(tokens: Sequence[Token], start: int) -> tuple[Display | Unread, int
     return Unread(source(inside, 60), reason, opening.place), start + 1 + dollars
 
 
-def scan(tokens: Sequence[Token]) -> Iterator[Display | Directive | Unread]:
-    index, inline = 0, False
+def scan(tokens: Sequence[Token]) -> list[Display | Directive | Unread]:
+    found: list[Display | Directive | Unread] = []
+    index, inline, prose = 0, False, list[Token]()
     while index < len(tokens):
-        token = tokens[index]
-        text = token.text
-        if len(text) == 1 and text != "$":
-            index += 1
-        elif text == DIRECTIVE:
+        token, text = tokens[index], tokens[index].text
+        is_inner = len(text) > 1 and bool(_OPENS_INSIDE.fullmatch(text))
+        # Two formulas in a row, as in $a$$b$, open no display.
+        is_double = text == "$" and _is_double(tokens, index) and (not inline or token.spaced)
+        if text == DIRECTIVE:
             directive, index = _directive(tokens, index)
-            yield directive
-        elif (
-            _OPENS.fullmatch(text)
-            or _OPENS_INSIDE.fullmatch(text)
-            or (_is_double(tokens, index) and (not inline or token.spaced))  # not in $a$$b$
-        ):
+            found.append(directive)
+        elif is_inner or is_double or (len(text) > 1 and _OPENS.fullmatch(text)):
             display, index = _display(tokens, index)
-            inline = inline and bool(_OPENS_INSIDE.fullmatch(text))
-            yield display
+            before, prose, inline = prose, [], inline and is_inner
+            if isinstance(display, Display):
+                display = replace(display, before=before, after=prose)
+            found.append(display)
         else:
-            if text == PROBLEM and not token.note.startswith("the macro"):
-                yield Unread(token.note.partition(" was not read")[0], token.note, token.place)
-            elif (
-                text.startswith(r"\end{") and _OPENS.fullmatch(text.replace("end", "begin", 1))
-            ) or text == r"\]":
-                yield Unread(text, f"nothing that could be read opens this {text}", token.place)
+            found += _stray(token) if len(text) > 1 else ()
             inline = not inline if text == "$" else inline and text != r"\par"
+            prose.append(token)
             index += 1
+    return found
+
+
+def _stray(token: Token) -> Iterator[Unread]:
+    """What in the prose shows that mathematics has been missed."""
+    text = token.text
+    if text == PROBLEM and not token.note.startswith("the macro"):
+        yield Unread(token.note.partition(" was not read")[0], token.note, token.place)
+    elif _OPENS.fullmatch(text.replace(r"\end", r"\begin").replace("]", "[")):
+        yield Unread(text, f"nothing that could be read opens this {text}", token.place)

@@ -10,7 +10,7 @@ from gatheory.derive.latex import derivation, tables
 from gatheory.derive.latex.alignment import Line, align, inline
 from gatheory.derive.latex.boxes import glyphs
 from gatheory.derive.latex.notation import Notation
-from gatheory.derive.latex.prose import escape
+from gatheory.derive.latex.prose import escape, prose
 from gatheory.derive.results import Erratum, Report, Result, StepResult
 from gatheory.derive.syntax import Node
 
@@ -43,10 +43,6 @@ def _listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def _sentence(text: str) -> str:
-    return escape(text + "." * (text[-1] not in ".?!:")) if text.strip() else ""
-
-
 def _is_number(label: str) -> bool:
     return bool(re.fullmatch(r"[0-9]{1,3}[a-z]?", label))
 
@@ -62,12 +58,13 @@ class _Writer:
     def __init__(self, report: Report, width: float, labels: set[str]) -> None:
         self.report, self.document, self.width, self.labels = report, report.document, width, labels
         self.notation = Notation.of(self.document)
+        self.letters = {tex[0] for tex in self.notation.variables.values()}
         self.claims = {
             self.document.id_of(c.label): c for c in self.document.claims if c.kind != "erratum"
         }
         self.printed = {result.id: result for result in report.results}
         self.cited = {key for result in report.results for key in result.rests_on}
-        # A result that is printed states the defs that it assumes or derives. Others wait for a use.
+        # A printed result states the defs that it assumes or derives. Others wait for a use.
         self.own: dict[str, list[Definition]] = defaultdict(list)
         self.waiting: dict[str, Definition] = {}
         for key, definition in self.document.definitions.items():
@@ -103,6 +100,10 @@ class _Writer:
 
     # Words
 
+    def _sentence(self, text: str) -> str:
+        text = text.strip()
+        return prose(text + "." * (text[-1:] not in ".?!:"), self.letters)
+
     def _reference(self, label: str) -> str:
         if _is_number(label):
             return f"({label})"
@@ -124,21 +125,25 @@ class _Writer:
     def _heading(self, result: Result) -> str:
         label, title = result.claim.label, result.claim.title
         if result.claim.kind == "assume":
-            return rf"\paragraph{{Assumption {self._reference(label)}.}} {_sentence(title)}"
+            return rf"\paragraph{{Assumption {self._reference(label)}.}} {self._sentence(title)}"
         if _TABLE.fullmatch(label):
-            return rf"\paragraph{{{_title(label)}.}} {_sentence(title)}"
+            return rf"\paragraph{{{_title(label)}.}} {self._sentence(title)}"
         if title:
             tail = f" ({self._reference(label)})" * (
                 result.id in self.cited and not _is_number(label)
             )
-            return rf"\paragraph{{{escape(title.rstrip('.'))}{tail}.}}"
+            return rf"\paragraph{{{prose(title.rstrip('.'), self.letters)}{tail}.}}"
         is_anonymous = re.fullmatch(r"line[- ]\d+.*", label) or _is_number(label)
         return r"\noindent" if is_anonymous else rf"\paragraph{{{escape(label)}.}}"
+
+    def _erratum_title(self, label: str) -> str:
+        title = _title(label)
+        return title if title != label else f"In {self._reference(label)}"
 
     def _failure(self, checked: StepResult) -> str:
         step, point = checked.step, checked.outcome.counterexample
         if isinstance(step, Unread):
-            return rf"\textbf{{Not read:}} {escape(step.source)} --- {_sentence(step.reason)}"
+            return rf"\textbf{{Not read:}} {escape(step.source)} --- {self._sentence(step.reason)}"
         if checked.verdict != "refuted" or not point:
             return ""
         values = [f"${self.notation.name(key)}$ = {escape(value)}" for key, value in point.items()]
@@ -196,7 +201,7 @@ class _Writer:
         givens = [
             inline(box, self.width * 0.6) for box in self.notation.condition_boxes(conditions)
         ]
-        parts = [self._heading(result), _sentence(result.claim.note)]
+        parts = [self._heading(result), self._sentence(result.claim.note)]
         if definitions:
             parts += ["Let", self._definitions(definitions)]
         if steps:
@@ -208,11 +213,11 @@ class _Writer:
     def _erratum(self, erratum: Erratum) -> str:
         claim, box = erratum.claim, self.notation.box
         parts = [
-            rf"\paragraph{{{escape(_title(claim.label))}.}}",
-            *map(_sentence, (claim.title, claim.note)),
+            rf"\paragraph{{{self._erratum_title(claim.label)}.}}",
+            *map(self._sentence, (claim.title, claim.note)),
         ]
         if not erratum.confirmed:
-            parts.append(rf"\textbf{{Not confirmed:}} {_sentence(erratum.problem)}")
+            parts.append(rf"\textbf{{Not confirmed:}} {self._sentence(erratum.problem)}")
         if all(node.op == "number" for node in erratum.printed):
             parts.append(tables.numbers(erratum, self.notation, self.width))
         else:

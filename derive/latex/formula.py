@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from gatheory.derive.document import Place
@@ -15,10 +16,10 @@ from gatheory.derive.latex.atoms import (
     UPRIGHT_E,
     Atom,
     Atoms,
+    is_bracketed,
     letters,
-    split,
 )
-from gatheory.derive.latex.names import Cursor, Symbols, is_lone, read_name
+from gatheory.derive.latex.names import Cursor, Name, Symbols, is_lone, read_name
 from gatheory.derive.syntax import Node, apply, name, number
 from gatheory.derive.tokens import MAX_DIGITS
 
@@ -32,7 +33,7 @@ _FENCED = {r"\lvert": "Abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
 _REASONS = {
     **dict.fromkeys((r"\pm", r"\mp"), "± stands for two equations: write each one"),
     **dict.fromkeys((r"\mathbf", r"\boldsymbol", r"\bm", r"\vec"), "vectors are not supported"),
-    **dict.fromkeys((UPRIGHT_D, r"\partial"), "a differential is read only in an integral or a derivative"),
+    **dict.fromkeys((UPRIGHT_D, r"\partial"), "a differential needs its integral or derivative"),
     r"\dots": "the dots leave terms to be guessed: write a sum or a product",
     STRAY: "is what follows the comma or the space part of this side?",
     UNCLEAR_ROW: r"does this row go on from the one above? Start it with =, + or \times",
@@ -73,7 +74,7 @@ class Formula(Cursor):
         atom = self.peek()
         if atom.text in CLOSING:
             return self.fault(f"this {atom.text} closes nothing")
-        known = _REASONS.get(atom.text)
+        known = _REASONS.get("<begin array>" if "matrix" in atom.text else atom.text)
         return self.fault(known or f"{str(atom)[:40]} cannot be read here")
 
     def nested(self, part: Callable[[], T]) -> T:
@@ -89,7 +90,7 @@ class Formula(Cursor):
         outside, self.reaching = self.reaching, set()
         while not terms or self.at("+", "-"):
             sign, reaching = self.accept("+", "-"), set(self.reaching)
-            term = self.term()
+            term = apply("neg", self.term()) if sign and self.accept("-") else self.term()
             if stray := reaching & term.free:
                 reason = f"is this term inside the operator over {min(stray)}? Add brackets"
                 raise self.fault(reason, sign)
@@ -139,12 +140,9 @@ class Formula(Cursor):
         atom = self.peek()
         if divided:
             raise self.fault(r"is this factor above or below the slash? Write \frac or brackets")
-        bare_digit = (
-            before.text in ("^", "_")
-            and before.args[0][:1]
-            and before.args[0][0].place == _next(before.place)
-        )
-        if atom.text.isdigit() and (before.text.isdigit() or (bare_digit and not atom.spaced)):
+        if atom.text.isdigit() and (
+            before.text.isdigit() or (_is_unbraced(before) and not atom.spaced)
+        ):
             raise self.fault(r"is this digit a new factor? Write \cdot, or braces around a script")
         is_plain = atom.text == r"\frac" and all(letters(arg).isdigit() for arg in atom.args)
         if is_plain and previous.op == "number":
@@ -171,8 +169,7 @@ class Formula(Cursor):
 
     def _exponent(self, script: Atom, base: Node) -> Node:
         atoms = script.args[0]
-        bracketed = len(atoms) > 2 and atoms[0].text == "(" and atoms[-1].text == ")"
-        if bracketed and base.op == "name" and is_lone(atoms[1:-1], self.symbols):
+        if is_bracketed(atoms) and base.op == "name" and is_lone(atoms[1:-1], self.symbols):
             raise self.fault(
                 "is this bracketed superscript a power, an index or a derivative?", script
             )
@@ -182,6 +179,8 @@ class Formula(Cursor):
         atom = self.peek()
         if atom.text.isascii() and (atom.text.isdigit() or atom.text == "."):
             return self._number()
+        if atom.text == r"\langle":
+            return calls.statistic(self, Name("mean", ""))
         if atom.text in OPENING:
             return self._bracketed()
         if found := calculus.read(self) or calls.read(self):
@@ -217,13 +216,11 @@ class Formula(Cursor):
 
     def _group(self, atom: Atom) -> Node:
         """Braces before a script, or under a brace. Neither is printed as a bracket."""
-        inner = self.inner(atom.args[0])
-        node = inner.whole()
-        bracketed = inner.atoms[0].text in OPENING and len(split(inner.atoms, "+", "-")) == 1
-        bracketed = bracketed and len(self.inner(inner.atoms).preview()) == len(inner.atoms) - 2
+        atoms = atom.args[0]
+        node = self.read(atoms)
         alone = self.peek(-2).text in ("", "+") and self.at("", "+", "-")
         loose = ("add", "neg", "mul", "div") if self.at("^", "!") else ("add", "neg")
-        if node.op in loose and not (bracketed or alone or len(inner.atoms) == 1):
+        if node.op in loose and not (is_bracketed(atoms) or alone or len(atoms) == 1):
             raise self.fault("braces print no brackets: does the group count as one factor?", atom)
         return node
 
@@ -278,8 +275,11 @@ class Formula(Cursor):
         return name(self.symbols.note(found))
 
 
-def _next(place: Place) -> Place:
-    return Place(place.file, place.line, place.column + 1)
+def _is_unbraced(script: Atom) -> bool:
+    """Whether it is a script of one character, as in 2^10."""
+    if script.text not in ("^", "_") or not script.args[0]:
+        return False
+    return script.args[0][0].place == replace(script.place, column=script.place.column + 1)
 
 
 def _root(inside: Node, index: Node | None = None) -> Node:

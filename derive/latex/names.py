@@ -1,7 +1,7 @@
 """Read names, whose subscripts, primes and accents are part of them, and know what they denote."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gatheory.derive.document import InputError, Place
 from gatheory.derive.latex.atoms import (
@@ -17,6 +17,10 @@ from gatheory.derive.latex.atoms import (
 from gatheory.derive.latex.vocabulary import ACCENTS, LETTER_FONTS, LETTERS, MARKS, WORD_FONTS
 
 _MARK = MARKS | {"*", "+", "-"}
+_PLAIN = {
+    UPRIGHT_D: "d", UPRIGHT_E: "e", r"\prime": "'", r"\mid": "|", r"\overline": "bar",
+    r"\dots": "...", r"\le": "<=", r"\ge": ">=", r"\ne": "!=",
+}  # fmt: skip
 
 
 class Cursor:
@@ -52,6 +56,9 @@ class Cursor:
                 return self.atoms[start : self.position - 1]
         raise self.fault(f"this {opening.text} is never closed", opening)
 
+    def ahead(self, start: int = 1, count: int = 8) -> list[Atom]:
+        return self.atoms[self.position + start : self.position + start + count]
+
     def preview(self) -> list[Atom]:
         start, inside = self.position, self.enclosed()
         self.position = start
@@ -63,6 +70,12 @@ class Name:
     key: str  # the same however it is typed: sigma_N for \sigma_N and \sigma_{\mathrm{N}}
     spelling: str
     mentions: frozenset[str] = frozenset()  # the letters inside it: x_{i+1} may vary with i
+    index: Atoms = ()  # its subscript, if nothing else follows its stem
+
+    @property
+    def sequence(self) -> str:
+        """The key of the sequence that it may be a term of: x_ for x_{n+1}."""
+        return self.key.partition("_")[0] + "_" if self.index else ""
 
 
 @dataclass
@@ -97,7 +110,7 @@ class Symbols:
             if cursor.peek(ahead).text not in ("(", "["):
                 is_d = found.key == "d" and (len(atoms) < 3 or is_letter(cursor.peek(ahead)))
                 self.bare |= set() if after_d or is_d else {found.key}
-            elif cursor.at("(") and is_lone(cursor.atoms[cursor.position + 1 :][:3], self, ")"):
+            elif cursor.at("(") and at_argument(cursor, self):
                 self.called.add(found.key)
 
 
@@ -105,13 +118,32 @@ def is_letter(atom: Atom) -> bool:
     return atom.text in LETTERS or bool(re.fullmatch("[A-Za-z]", atom.text))
 
 
-def is_lone(atoms: Atoms, symbols: Symbols, closing: str = "") -> bool:
-    """Whether it is one name or whole number, which nobody would bracket in a product."""
+def is_lone(atoms: Atoms, symbols: Symbols) -> bool:
+    """Whether it is one name or whole number."""
     cursor = Cursor(atoms, Place("", 0))
     if not read_name(cursor, symbols):
         while cursor.peek().text.isdigit():
             cursor.take()
-    return cursor.position > 0 and cursor.at(closing)
+    return cursor.position > 0 and cursor.at("")
+
+
+def at_argument(cursor: Cursor, symbols: Symbols) -> bool:
+    """Whether the bracket here holds what nobody would bracket in a product."""
+    atoms = cursor.ahead()
+    texts = [atom.text for atom in atoms]
+    if OPENING[cursor.peek().text] not in texts:
+        return False
+    end = texts.index(OPENING[cursor.peek().text])
+    guards_mark = texts[end + 1 : end + 2] == ["^"] and bool({"^", "'"} & {*texts[:end]})  # (k*)²
+    return is_lone(atoms[:end], symbols) and not guards_mark
+
+
+def differentiated(key: str) -> tuple[str, int]:
+    """The function that f'' or a dotted f would be a derivative of, and the order."""
+    dotted = re.fullmatch(r"(d?)dot\{(\w+)\}(_\w+)?", key)
+    if dotted:
+        return dotted[2] + (dotted[3] or ""), 1 + len(dotted[1])
+    return key.rstrip("'"), len(key) - len(key.rstrip("'"))
 
 
 def mentioned(atoms: Atoms) -> frozenset[str]:
@@ -130,14 +162,7 @@ def plain(atoms: Atoms) -> str:
         elif atom.text in WORD_FONTS or atom.text == GROUP:
             text += plain(atom.args[0])
         else:
-            own = {
-                UPRIGHT_D: "d",
-                UPRIGHT_E: "e",
-                r"\prime": "'",
-                r"\mid": "|",
-                r"\overline": "bar",
-            }
-            text += own.get(atom.text, atom.text.lstrip("\\").strip())
+            text += _PLAIN.get(atom.text, atom.text.lstrip("\\").strip())
             text += "".join(f"{{{plain(arg)}}}" for arg in atom.args)
     return text
 
@@ -171,7 +196,10 @@ def read_name(cursor: Cursor, symbols: Symbols) -> Name | None:
     marks: list[Atom] = []
     while True:
         atom = cursor.peek()
-        if atom.text == "^" and cursor.peek(1).text == "_" and not _is_mark(atom):
+        if atom.text == "^" and len(atom.args[0]) > 1 and atom.args[0][0].text == r"\prime":
+            power = replace(atom, args=(atom.args[0][1:],))  # as in p^{\prime 2}
+            cursor.atoms[cursor.position : cursor.position + 1] = [Atom("'", atom.place), power]
+        elif atom.text == "^" and cursor.peek(1).text == "_" and not _is_mark(atom):
             here = slice(cursor.position, cursor.position + 2)
             cursor.atoms[here] = cursor.atoms[here][::-1]
         elif atom.text == "_" and not below:
@@ -180,9 +208,10 @@ def read_name(cursor: Cursor, symbols: Symbols) -> Name | None:
             marks.append(cursor.take())
         else:
             break
-    key = change + plain([stem, *below]) + plain(marks).replace("^{''}", "''")
+    key = change + plain([stem, *below]) + plain(marks)
     inside = [*below, *([stem] if stem.text in ACCENTS and len(stem.args[0]) > 1 else [])]
-    return Name(key, spelled(cursor.atoms[start : cursor.position]), mentioned(inside))
+    index = below[0].args[0] if below and not marks else ()
+    return Name(key, spelled(cursor.atoms[start : cursor.position]), mentioned(inside), index)
 
 
 def _is_mark(atom: Atom) -> bool:

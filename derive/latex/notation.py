@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from gatheory.derive.document import Definition, Document, Regime, Step
 from gatheory.derive.latex import spelling
-from gatheory.derive.latex.boxes import SCRIPT, Box, fenced, gap, glyphs, row, scripts
+from gatheory.derive.latex.boxes import SCRIPT, Box, fenced, gap, glyphs, look, row, scripts
 from gatheory.derive.latex.vocabulary import FUNCTION_HEADS, RELATION_SIGNS
 from gatheory.derive.syntax import RELATIONS, Node, apply, name, number
 
@@ -86,11 +86,11 @@ class Notation:
         taken = {r"\pi", r"\infty", r"\mathrme", r"\mathrmd", *heads}
         for key in sorted(names, key=lambda key: (key not in self.spellings, -len(key), key)):
             tex = self._spelling(key)
-            while (look := re.sub("[{} ]", "", tex)) in taken and key not in self.definitions:
+            while (seen := look(glyphs(tex))) in taken and key not in self.definitions:
                 plain = spelling.spelled_out(key)
-                tex = tex + "'" if tex.startswith(plain) or look in heads else plain
+                tex = tex + "'" if tex.startswith(plain) or seen in heads else plain
             self.variables[key] = tex
-            taken.add(look)
+            taken.add(seen)
         self._has_e = "e" in taken
 
     def _spelling(self, key: str, *, function: bool = False) -> str:
@@ -112,10 +112,6 @@ class Notation:
     def regime(self, regime: Regime) -> str:
         return self._approach(name(regime.name), regime.point, regime.side).tex
 
-    def step(self, step: Step) -> str:
-        text = f"{self.expression(step.left)} {self.relation(step)} {self.expression(step.right)}"
-        return text + (rf" \quad \text{{as }} {self.regime(step.regime)}" if step.regime else "")
-
     def equations(self, definition: Definition) -> list[tuple[Node, Node]]:
         """The two sides of a def, or of each equation of a recurrence."""
         body, parameters = definition.body, tuple(map(name, definition.parameters))
@@ -132,31 +128,35 @@ class Notation:
 
     def condition_boxes(self, conditions: Iterable[Node]) -> list[Box]:
         """The conditions that say something, with `p > 0` and `p < 1` joined as `0 < p < 1`."""
-        pending, found = list(dict.fromkeys(conditions)), []
-        whole = {c.args[0] for c in pending if c.op == "integer"}
-        bounded = {c.args[0] for c in pending if c.op[0] in "<>"}
-        pending = [
-            c
-            for c in pending
-            if not any(_is_tighter(other, c) for other in pending)
-            and not (c.op == "integer" and c.args[0] in bounded)
-            and not (
-                c.op == "=" and len({re.sub("[{}]", "", self.expression(a)) for a in c.args}) == 1
-            )
-        ]
+        stated = [c for c in dict.fromkeys(conditions) if not self._looks_trivial(c)]
+        whole = {c.args[0] for c in stated if c.op == "integer"}
+        bounded = {c.args[0] for c in stated if c.op[0] in "<>"}
+        pending = [c for c in stated if not any(_is_tighter(other, c) for other in stated)]
+        pending = [c for c in pending if c.op != "integer" or c.args[0] not in bounded]
+        found = []
         while pending:
-            first = pending.pop(0)
+            group = [first := pending.pop(0)]
             box = self.box(first, small=True)
-            tops = (c for c in pending if c.op in ("<", "<=") and c.args[0] == first.args[0])
-            if first.op in (">", ">=") and (top := next(tops, None)):
-                pending.remove(top)
-                sign = RELATION_SIGNS[first.op.replace(">", "<")]
-                box = _joined([self.box(first.args[1], True), self.box(top, True)], f" {sign} ")
+            if first.op[0] in "<>":
+                group += [
+                    c
+                    for c in pending
+                    if c.args[:1] == first.args[:1] and {c.op[0], first.op[0]} == {*"<>"}
+                ][:1]
+            if len(group) == 2:
+                pending.remove(group[1])
+                top, bottom = sorted(group, key=lambda c: c.op)
+                sign = RELATION_SIGNS[bottom.op.replace(">", "<")]
+                box = _joined([self.box(bottom.args[1], True), self.box(top, True)], f" {sign} ")
             if first.op[0] in "<>" and first.args[0] in whole:
                 whole.remove(first.args[0])
-                box = row(box, r"\ (", self.box(apply("integer", first.args[0])), ")")
+                box = row(r"\text{integer }", box)
             found.append(box)
         return found
+
+    def _looks_trivial(self, condition: Node) -> bool:
+        """Whether it prints as μ = μ, since two names are spelled alike."""
+        return condition.op == "=" and len({look(self.box(side)) for side in condition.args}) == 1
 
     def reads_back(self, node: Node) -> bool:
         """Whether no name in it is spelled as something else: as σ², or as another name."""
@@ -196,7 +196,9 @@ class Notation:
             case "factorial":
                 return row(self._base(args[0], small), "!")
             case "binomial":
-                return self._stack(r"\binom", *(self.box(arg, small) for arg in args), extra=1.5)
+                return self._stack(
+                    r"\binom", self.box(args[0], small), self.box(args[1], small), 1.5
+                )
             case "Mod":
                 left, right = (self._base(arg, small) for arg in args)
                 return row(left, gap(r" \bmod "), right)
@@ -250,11 +252,16 @@ class Notation:
             if open_ended or (small and factor.op == "div") or factor.op == "Subs":
                 box = fenced(self.box(factor, small))
             if items:
-                items.append(gap(self._times(factors[index - 1], items[-1], box), r"\times "))
+                items.append(
+                    gap(
+                        self._times(factors[index - 1], items[-1], box, factor.op == "call"),
+                        r"\times ",
+                    )
+                )
             items.append(box)
         return row(*items)
 
-    def _times(self, previous: Node, before: Box, after: Box) -> str:
+    def _times(self, previous: Node, before: Box, after: Box, is_call: bool) -> str:
         """What separates two factors, so that they cannot be taken for a call or for one number."""
         while (previous := _written_out(previous)).op == "mul":
             previous = previous.args[-1]
@@ -274,7 +281,9 @@ class Notation:
         if previous.op == "number" or (bracket and before.tex.endswith(")")):
             return " "
         wide = previous.op in ("sqrt", "cbrt", "factorial", "Integral", "call", *FUNCTION_HEADS)
-        spaced = bracket or wide or re.match(words, after.tex) or re.search(words, before.tex)
+        spaced = (
+            bracket or wide or is_call or re.match(words, after.tex) or re.search(words, before.tex)
+        )
         return r"\," if spaced else " "
 
     def _stack(self, command: str, top: Box, bottom: Box, extra: float = 0.25) -> Box:
@@ -339,7 +348,7 @@ class Notation:
         slots = {int(digit) - 1 for digit in re.findall(r"#(\d)", head)}
         if max(slots, default=0) >= len(node.args):
             head, hides, slots = spelling.default(node.text, function=True), False, set()
-        head = re.sub(r"(\(?)#(\d)", lambda m: self._slot(m[1], node.args[int(m[2]) - 1]), head)
+        head = re.sub(r"\(#\d\)|#\d", lambda slot: self._slot(slot, node.args), head)
         rest = [index for index in range(len(node.args)) if index not in slots]
         own = self._parameters.get(node.text, ())
         if rest and not ((hides or slots) and len(own) == len(node.args)):
@@ -355,8 +364,14 @@ class Notation:
         below = scripts(_joined(changed, r",\,"), None)
         return Box(rf"\left.{head}\right|{below.tex}", glyphs(head).width + below.width + 0.6, 1)
 
-    def _slot(self, bracket: str, node: Node) -> str:
-        return f"{bracket}{{{self.box(node, small=not bracket).tex}}}"
+    def _slot(self, slot: re.Match[str], args: Sequence[Node]) -> str:
+        """An argument, in the place that a spelling such as `P_{#2}(#1)` keeps for it."""
+        node = args[int(slot[0].strip("(#)")) - 1]
+        if slot[0].startswith("("):
+            return fenced(self.box(node)).tex
+        tex, after = self.box(node, small=True).tex, slot.string[slot.end() : slot.end() + 1]
+        is_apart = slot.string[: slot.start()].endswith(tuple("{:,")) and after in [*"}:,"]
+        return tex if is_apart else f"{{{tex}}}"
 
     def _approach(self, variable: Node, point: Node, side: str) -> Box:
         if side == "+-" or any(part.op == "oo" for part in point.walk()):
@@ -443,8 +458,9 @@ def _is_tighter(one: Node, other: Node) -> bool:
     """Whether one bound on a name implies another, as l > 2 does l > 1."""
     if one.op[0] != other.op[0] or one.op[0] not in "<>" or one.args[0] != other.args[0]:
         return False
-    if not one.args[1].op == other.args[1].op == "number":
+    bounds = [str(condition.args[1]) for condition in (one, other)]
+    if not all(re.fullmatch(r"-?\d{1,9}(\.\d{1,9}|/[1-9]\d{0,9})?", bound) for bound in bounds):
         return False
     direction = 1 if one.op[0] == ">" else -1
-    ranks = [(direction * Fraction(c.args[1].text), len(c.op) == 1) for c in (one, other)]
-    return ranks[0] > ranks[1]
+    first, second = (direction * Fraction(bound) for bound in bounds)
+    return (first, len(one.op) == 1) > (second, len(other.op) == 1)

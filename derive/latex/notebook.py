@@ -4,13 +4,14 @@ import re
 
 from gatheory.derive.document import Step
 from gatheory.derive.latex.notation import Notation
-from gatheory.derive.results import Report, Result, StepResult
+from gatheory.derive.results import Report, Result, StepResult, Typeset
 
 
-def notebook_latex(checked: Result | Report) -> str:
+def notebook_latex(checked: Typeset) -> str:
     if isinstance(checked, Report):
         notation, results = Notation.of(checked.document), checked.results
-    elif isinstance(checked, Result):
+    else:
+        assert isinstance(checked, Result)
         steps = [step.step for step in checked.steps if isinstance(step.step, Step)]
         sides = [side for step in steps for side in (step.left, step.right)]
         notation, results = Notation(checked.spellings, expressions=sides), [checked]

@@ -2,36 +2,40 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gatheory.derive.document import Document, InputError, Place, Unread
-from gatheory.derive.latex.atoms import Atom, gather, split, tex
+from gatheory.derive.document import Document, Given, InputError, Place, Unread
+from gatheory.derive.latex import calculus
+from gatheory.derive.latex.atoms import Atoms, gather, split, tex
 from gatheory.derive.latex.chains import Chain, chains
 from gatheory.derive.latex.displays import Directive, Display, scan, source
 from gatheory.derive.latex.lexer import Token
 from gatheory.derive.latex.macros import Expander
-from gatheory.derive.latex.names import Cursor, read_name
-from gatheory.derive.latex.scope import Scope
-from gatheory.derive.latex.steps import Order, Steps
-from gatheory.derive.syntax import TooLargeError
+from gatheory.derive.latex.names import Cursor, is_lone, mentioned, read_name
+from gatheory.derive.latex.narrative import Narrative, narrative
+from gatheory.derive.latex.scope import Scope, written
+from gatheory.derive.latex.steps import Claims, Order
+from gatheory.derive.syntax import Node, TooLargeError
 
 _KEYWORDS = ("let", "given", "def", "assume", "claim", "as", "forget", "skip", "ignore")
-# The arguments that come between \begin{...} and the mathematics.
+# What comes between \begin{...} and the mathematics.
+_TAKES_OPTION = ("empheq", "dmath", "aligned", "gathered", "alignedat")
 _TAKES_ARGUMENT = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq", "alignedat")
 
 
 def read_tex(path: Path) -> Document:
     """Read every display of a LaTeX file. What cannot be read without guessing becomes Unread."""
-    draft = _Draft(Steps(Scope(Document(str(path)))))
+    document = Document(str(path))
+    draft = _Draft(Claims(Scope(document)))
     for item in scan(list(Expander(path))):
         if isinstance(item, Unread):
-            draft.steps.enter("", [item], ())
+            draft.claims.enter("", [item])
         elif isinstance(item, Directive):
             draft.direct(item)
         else:
             draft.read(item)
-    document = draft.steps.scope.document
     if draft.orders:
         raise InputError("no display follows this directive", draft.orders[0].place)
     if not document.claims and not draft.skipped:
@@ -41,50 +45,91 @@ def read_tex(path: Path) -> Document:
 
 @dataclass
 class _Draft:
-    steps: Steps
+    claims: Claims
     orders: list[Order] = field(default_factory=list)  # for the next display
+    in_prose: set[str] = field(default_factory=set)  # the names that a sentence defines
     skipped: bool = False
 
-    def direct(self, directive: Directive, inside: bool = False) -> None:
-        keyword, place, steps = directive.keyword, directive.start.place, self.steps
+    def direct(self, directive: Directive, line: int = 0) -> None:
+        keyword, place = directive.keyword, directive.start.place
         if keyword not in _KEYWORDS:
             raise InputError(f"a directive starts with one of: {', '.join(_KEYWORDS)}", place)
         atoms = () if keyword == "skip" else gather(directive.tokens)
         if keyword in ("let", "given", "as", "forget") and not atoms:
             raise InputError(f"something must follow {keyword}", place)
+        if keyword == "claim" and atoms:
+            raise InputError("claim stands alone, before the display that it marks", place)
         try:
             if keyword == "let":
-                steps.let(atoms, place)
+                self._let(atoms, place)
             elif keyword == "forget":
-                for part in split(atoms, ","):
-                    cursor = Cursor(part, place)
-                    if not (found := read_name(cursor, steps.scope.symbols)) or not cursor.at(""):
-                        raise InputError("forget takes names, with commas between them", place)
-                    steps.forget(found.key, place)
+                self._forget(atoms, place)
             elif keyword in ("def", "assume") and atoms:
                 self._state(keyword, atoms, place)
-            elif keyword == "claim" and atoms:
-                raise InputError("claim stands alone, before the display that it marks", place)
             else:
-                order = Order(keyword, atoms, place, inside)
-                steps.check(order)
-                self.orders.append(order)
+                if keyword == "given":
+                    self._declare(atoms, place)
+                elif keyword == "as":
+                    calculus.regime(self.claims.formula((), place), atoms)
+                self.orders.append(Order(keyword, atoms, place, line))
         except TooLargeError as error:
             raise InputError(str(error), place) from None
 
-    def _state(self, keyword: str, atoms: Sequence[Atom], place: Place) -> None:
-        """A definition or a premise that the draft gives only in its prose."""
-        self.steps.scope.symbols.survey(atoms)
-        chain = Chain(list(atoms))
-        self.steps.add(chain, [Order(keyword, (), place, inside=False)])
-        for step in self.steps.scope.document.claims[-1].steps:
+    def _declare(self, atoms: Atoms, place: Place) -> list[Node]:
+        """Names that stand alone in a directive are numbers, even e and π."""
+        symbols = self.claims.scope.symbols
+        for part in split(atoms, ",", r"\and"):
+            cursor = Cursor(part, place)
+            found = read_name(cursor, symbols)
+            if found and (found.key != "pi" or not cursor.at("/")) and not cursor.at("(", "^"):
+                symbols.declared.add(symbols.note(found))
+        return self.claims.conditions(atoms, place)
+
+    def _let(self, atoms: Atoms, place: Place) -> None:
+        scope = self.claims.scope
+        for condition in self._declare(atoms, place):
+            scope.lets.append(Given(condition, place))
+            scope.symbols.declared |= condition.free
+            scope.document.givens.append(Given(scope.resolve(condition, place).node, place))
+
+    def _forget(self, atoms: Atoms, place: Place) -> None:
+        claims = self.claims
+        for part in split(atoms, ","):
+            cursor = Cursor(part, place)
+            if not (found := read_name(cursor, claims.scope.symbols)) or not cursor.at(""):
+                raise InputError("forget takes names, with commas between them", place)
+            claims.scope.forget(found.key, place.line)
+            claims.premises = [p for p in claims.premises if found.key not in map(written, p.names)]
+
+    def _state(self, keyword: str, atoms: Atoms, place: Place) -> None:
+        """A definition or a premise that no display gives. It must be read in full."""
+        self.claims.scope.symbols.survey(atoms)
+        self.claims.add(Chain(list(atoms)), [Order(keyword, (), place)], Narrative())
+        claims = self.claims.scope.document.claims
+        for step in claims[-1].steps:
             if isinstance(step, Unread):
+                claims.pop()
                 raise InputError(step.reason, step.place)
+
+    def _define_in_prose(self, atoms: Atoms, is_firm: bool) -> None:
+        """Take "where q = 1 - p" as a definition, but not "with p = 1/2" or "let y = x"."""
+        scope, (head, body) = self.claims.scope, Chain(list(atoms)).sides
+        symbols, cursor = scope.symbols, Cursor(head, atoms[0].place)
+        if not (found := read_name(cursor, symbols)) or not mentioned(body) - {"e", "pi"}:
+            return
+        is_function = cursor.at("(") and is_lone(split(cursor.ahead(1, 30)[:-1], ",")[0], symbols)
+        is_defined = found.key in scope.functions or scope.definition(scope.named(found.key))
+        is_free = is_firm or is_function or found.key not in symbols.seen
+        is_formula = is_function or (cursor.at("") and not is_lone(body, symbols))
+        if is_formula and (found.key in self.in_prose if is_defined else is_free):
+            self.in_prose.add(found.key)
+            with suppress(InputError, TooLargeError):  # the name is then left in doubt
+                self._state("def", atoms, atoms[0].place)
 
     def read(self, display: Display) -> None:
         for directive in display.directives:
-            self.direct(directive, inside=True)
-        orders, self.orders, steps = self.orders, [], self.steps
+            self.direct(directive, directive.start.line)
+        orders, self.orders, claims, place = self.orders, [], self.claims, display.start.place
         if any(order.keyword == "skip" for order in orders):
             self.skipped = True
             return
@@ -92,43 +137,38 @@ class _Draft:
         try:
             atoms = gather(_body(display.tokens, environment))
             if "numcases" in environment:
-                raise InputError(f"{environment} is not supported: use cases", display.start.place)
+                raise InputError(f"{environment} is not supported: use cases", place)
         except InputError as error:
-            steps.enter(
-                "",
-                [Unread(source(display.tokens), error.cause, error.place or display.start.place)],
-                (),
-            )
+            claims.enter("", [Unread(source(display.tokens), error.cause, error.place or place)])
             return
-        steps.open_display(atoms)
+        said = narrative(display.before, display.after, is_first=not claims.display)
+        claims.open_display(atoms)
+        for definition in said.definitions:
+            self._define_in_prose(*definition)
         found = chains(atoms, environment)
-        orders = [
-            _aimed(order, [sign.place for chain in found for sign in chain.signs])
-            for order in orders
-        ]
+        lines = [sign.place.line for chain in found for sign in chain.signs]
+        orders = [_aimed(order, lines) for order in orders]
         for chain in found:
             try:
-                steps.add(chain, orders)
+                claims.add(chain, orders, said)
             except TooLargeError as error:
-                steps.enter(
-                    chain.label,
-                    [Unread(tex(chain.atoms)[:200], str(error), display.start.place)],
-                    (),
-                )
+                claims.enter(chain.label, [Unread(tex(chain.atoms)[:200], str(error), place)])
 
 
-def _aimed(order: Order, signs: list[Place]) -> Order:
+def _aimed(order: Order, lines: list[int]) -> Order:
     """A directive inside a display is about the relations on its line, or else the next one's."""
-    lines = [sign.line for sign in signs if sign.line >= order.place.line]
-    line = min(lines, default=max((sign.line for sign in signs), default=0))
-    return replace(order, line=line) if order.inside else order
+    line = min((line for line in lines if line >= order.line), default=max(lines, default=0))
+    return replace(order, line=line) if order.line else order
 
 
 def _body(tokens: Sequence[Token], environment: str) -> Sequence[Token]:
-    texts = [token.text for token in tokens]
-    start = 0
-    has_option = environment in ("empheq", "dmath", "aligned", "gathered", "alignedat")
-    if has_option and texts[:1] == ["["] and "]" in texts and not tokens[0].spaced:
+    texts, start = [token.text for token in tokens], 0
+    if (
+        environment in _TAKES_OPTION
+        and texts[:1] == ["["]
+        and "]" in texts
+        and not tokens[0].spaced
+    ):
         start = texts.index("]") + 1
     if (
         environment in _TAKES_ARGUMENT

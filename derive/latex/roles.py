@@ -4,13 +4,14 @@ A claim is checked. A definition or a model equation is assumed. What could be e
 tentative: it is checked, but a counterexample makes it `unread` with a question, not `refuted`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from gatheory.derive.latex.scope import Scope, written
-from gatheory.derive.syntax import BINDERS, Node
+from gatheory.derive.latex.scope import Scope, Side, written
+from gatheory.derive.syntax import BINDERS, Node, apply
 
-_ONE_TO_ONE = ("add", "mul", "div", "neg", "sqrt", "log", "exp", "pow")
+_ONE_TO_ONE = ("add", "mul", "div", "neg", "sqrt", "log", "exp", "pow", "Piecewise")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,11 @@ class Role:
     kind: Literal["claim", "tentative", "assumption"] = "claim"
     reason: str = ""
     defines: Literal["left", "right", ""] = ""
+    is_restatement: bool = False  # of a name that has a definition
+    new: frozenset[str] = frozenset()  # the names that its right side brings in
+
+
+_TO_SOLVE = Role("tentative", "it may be an equation to solve")
 
 
 def _occurrences(node: Node, key: str) -> int:
@@ -54,57 +60,104 @@ def _listed(keys: frozenset[str]) -> str:
     return ", ".join(sorted(map(written, keys)))
 
 
-def role(left: Node, relation: str, right: Node, scope: Scope, *, opens: bool) -> Role:
-    """`opens` says that no checked step leads up to `left`."""
+def stated(left: Node, relation: str, right: Node) -> Role:
+    """The role of a relation that a directive, a := or the prose calls an assumption."""
+    head = right if relation == "=:" else left
+    if head.op in ("name", "call") and _is_head(head) and relation in ("=", ":=", "=:"):
+        return Role("assumption", "definition", "right" if relation == "=:" else "left")
+    return Role("assumption", "assumed")
+
+
+def role(
+    left: Side, relation: str, right: Side, scope: Scope, purpose: str, earlier: Sequence[Node]
+) -> Role:
+    """The role of a relation that opens a chain.
+
+    `purpose` is what the prose says of it, and `earlier` are the equations assumed in its names.
+    """
+    found = _by_shape(left.node, relation, right.node, scope)
+    if left.unknown or right.unknown:
+        known = right.node if left.unknown else left.node
+        is_plain = known.op == "name" or not scope.expand(known).free  # as in Σ p_i = 1
+        if found.defines or (found.kind == "assumption" and not left.node.free & right.node.free):
+            return found
+        is_model = is_plain and not (left.unknown and right.unknown)
+        return Role("assumption", "model equation") if is_model else Role()
+    known_names = (scope.expand(equation).free for equation in earlier)
+    is_covered = not scope.expand(apply("=", left.node, right.node)).free.difference(*known_names)
+    if is_covered and earlier and found.kind != "claim" and not found.is_restatement:
+        parts = {*left.node.walk(), *right.node.walk()} - {left.node}
+        if not found.defines and any(equation.args[0] in parts for equation in earlier):
+            return Role()  # σ² was given a value, and here it is used
+        if purpose:
+            return Role("tentative", "it may be a further equation", found.defines)
+    if found.is_restatement and purpose == "concludes":
+        return replace(found, kind="claim", reason="")
+    if found.kind == "claim" and purpose == "solves":
+        return _TO_SOLVE
+    return found
+
+
+def later_role(left: Node, relation: str, right: Node, scope: Scope) -> Role:
+    """The role of a relation that goes on from a checked step."""
+    ours, theirs = scope.expand(left).free, scope.expand(right).free
+    if relation == "=" and _sets_to_zero(left, right, scope):
+        return _TO_SOLVE
+    if relation not in ("=", "~") and not ours & theirs and _lone(left, right, scope):
+        return _by_shape(left, relation, right, scope)
+    if new := theirs - ours:
+        return Role("tentative", f"it brings in {_listed(new)}", new=new)
+    return Role()
+
+
+def _sets_to_zero(left: Node, right: Node, scope: Scope) -> bool:
+    is_evaluation = any(part.op in ("Integral", "Sum", "Product", "Limit") for part in left.walk())
+    return right.text == "0" and bool(scope.expand(left).free) and not is_evaluation
+
+
+def _lone(left: Node, right: Node, scope: Scope) -> int:
+    return sum(side.op == "name" and not scope.definition(side) for side in (left, right))
+
+
+def _by_shape(left: Node, relation: str, right: Node, scope: Scope) -> Role:
     wide_left, wide_right = scope.expand(left), scope.expand(right)
-    if opens and relation == "=" and (old := scope.definition(left)) and _is_head(left):
-        where = f"{written(old.name)} was defined on line {old.place.line}"
-        if any(part.text == left.text and part.op == left.op for part in right.walk()):
-            return Role("tentative", where)
-        if wide_right.free - wide_left.free:
-            return Role("assumption", "new definition", "left")
-        if _has_binder(wide_left) and not _has_binder(wide_right):
-            return Role()
-        return Role("tentative", where, "left" if wide_right.free == wide_left.free else "")
-    if relation == "=":
-        return _equation(left, right, wide_left, wide_right, scope, opens)
-    lone = [side for side in (left, right) if side.op == "name" and not scope.definition(side)]
-    if wide_left.free & wide_right.free or not (wide_left.free or wide_right.free):
-        return _by_new_names(wide_left, wide_right, opens)
-    if lone and (opens or relation != "~"):
-        is_known = all(
-            written(key) in scope.symbols.declared for key in wide_left.free | wide_right.free
-        )
-        bounds_itself = not (wide_left.free and wide_right.free) or len(lone) == 2
-        if not (is_known and bounds_itself) or relation == "~":
-            return Role("assumption", "approximation" if relation == "~" else "condition")
-        return Role("tentative", "it may be a further condition")
-    if (
-        relation != "~"
-        and opens
-        and (len(wide_left.free | wide_right.free) > 1 or _is_polynomial(left))
-    ):
-        return Role("tentative", "it may be a condition")
-    return _by_new_names(wide_left, wide_right, opens)
+    if relation != "=":
+        return _inequality(left, relation, right, scope)
+    if not ((old := scope.definition(left)) and _is_head(left)):
+        return _equation(left, right, scope)
+    where = f"{written(old.name)} was defined on line {old.place.line}"
+    if any(part.text == left.text and part.op == left.op for part in right.walk()):
+        return Role("tentative", where)
+    if wide_right.free - wide_left.free:
+        return Role("assumption", "new definition", "left")
+    if _has_binder(wide_left) and not _has_binder(wide_right):
+        return Role()
+    defines: Literal["left", ""] = "left" if wide_right.free == wide_left.free else ""
+    return Role("tentative", where, defines, is_restatement=True)
+
+
+def _inequality(left: Node, relation: str, right: Node, scope: Scope) -> Role:
+    ours, theirs = scope.expand(left).free, scope.expand(right).free
+    if ours & theirs or not (ours or theirs):
+        return Role()
+    lone = _lone(left, right, scope)
+    if relation == "~":
+        return Role("assumption", "approximation") if lone else Role()
+    if lone:
+        is_known = set(map(written, ours | theirs)) <= scope.symbols.declared
+        if is_known and (not (ours and theirs) or lone == 2):
+            return Role("tentative", "it may be a further condition")
+        return Role("assumption", "condition")
+    is_condition = len(ours | theirs) > 1 or _is_polynomial(left)
+    return Role("tentative", "it may be a condition") if is_condition else Role()
 
 
 def _is_head(node: Node) -> bool:
     return all(arg.op == "name" for arg in node.args) and len(set(node.args)) == len(node.args)
 
 
-def _by_new_names(left: Node, right: Node, opens: bool) -> Role:
-    new = right.free - left.free
-    return Role("tentative", f"it brings in {_listed(new)}") if new and not opens else Role()
-
-
-def _equation(
-    left: Node, right: Node, wide_left: Node, wide_right: Node, scope: Scope, opens: bool
-) -> Role:
-    is_evaluation = any(part.op in ("Integral", "Sum", "Product", "Limit") for part in left.walk())
-    to_solve = Role("tentative", "it may be an equation to solve")
-    sets_to_zero = right.text == "0" and bool(wide_left.free) and not is_evaluation
-    if not opens:
-        return to_solve if sets_to_zero else _by_new_names(wide_left, wide_right, opens)
+def _equation(left: Node, right: Node, scope: Scope) -> Role:
+    wide_left, wide_right = scope.expand(left), scope.expand(right)
     if left.op == "name" and not scope.definition(left):
         if left.text not in wide_right.free:
             return Role("assumption", "definition", "left")
@@ -112,12 +165,10 @@ def _equation(
             return Role("tentative", f"it may be an equation for {written(left.text)}")
     if right.op == "name" and not scope.definition(right) and right.text not in wide_left.free:
         is_new = written(right.text) not in scope.symbols.declared | scope.symbols.seen
-        if is_new or wide_left.free:
-            return Role(
-                "assumption",
-                "definition" if is_new else "model equation",
-                "right" if is_new else "",
-            )
+        if is_new:
+            return Role("assumption", "definition", "right")
+        if wide_left.free:
+            return Role("assumption", "model equation")
     own_left, own_right = wide_left.free - wide_right.free, wide_right.free - wide_left.free
     pinned = {
         key
@@ -136,4 +187,4 @@ def _equation(
         return Role("assumption", "model equation")
     if len(pinned) > 1 or (own_left and own_right) or (is_apart and _is_polynomial(wide_left)):
         return Role("tentative", "it may be a model equation")
-    return to_solve if sets_to_zero else Role()
+    return _TO_SOLVE if _sets_to_zero(left, right, scope) else Role()

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from gatheory.derive.document import Definition, Document, Given, Place, expand
 from gatheory.derive.latex.calculus import ANTIDERIVATIVE
 from gatheory.derive.latex.calls import LETTER_FUNCTIONS
-from gatheory.derive.latex.names import Name, Symbols
+from gatheory.derive.latex.names import Name, Symbols, differentiated
 from gatheory.derive.latex.notation import Notation
 from gatheory.derive.syntax import BINDERS, Node, apply, name
 
@@ -27,6 +27,11 @@ class Side:
 
 def written(key: str) -> str:
     return re.sub(r"@\d+'*", "", key)
+
+
+def is_partial(node: Node) -> bool:
+    """Whether it is the body of a definition that holds only under a condition."""
+    return node.op == "Piecewise" and len(node.args) == 2
 
 
 @dataclass
@@ -47,6 +52,9 @@ class Scope:
         found = self.document.definitions.get(node.text) if node.op in ("name", "call") else None
         return found if found and len(found.parameters) == len(node.args) else None
 
+    def named(self, key: str) -> Node:
+        return name(self.variables.get(key, key))
+
     def _fresh(self, key: str, line: int) -> str:
         fresh = f"{key}@{line}"
         while fresh in self.document.spellings:
@@ -61,16 +69,22 @@ class Scope:
 
     def release(self, key: str, line: int) -> None:
         """Make a defined name a plain variable again."""
-        if self.definition(name(self.variables.get(key, key))):
+        if self.definition(self.named(key)):
             self.variables[key] = self._fresh(key, line)
+
+    def forget(self, key: str, line: int) -> None:
+        self.release(key, line)
+        self.functions.pop(key, None)
+        self.lets = [given for given in self.lets if key not in given.condition.free]
+        self.varying = {pair for pair in self.varying if key not in pair}
+        for known in (self.symbols.declared, self.symbols.functions, self.symbols.called):
+            known.discard(key)
 
     def define(self, head: Node, body: Node, place: Place, origin: str) -> Node:
         """Enter a definition, and return its left side under its new name."""
         key = head.text if head.text in self.opaque else written(head.text)
-        names, parameters = (
-            self.functions if head.args else self.variables,
-            [a.text for a in head.args],
-        )
+        names = self.functions if head.args else self.variables
+        parameters = [arg.text for arg in head.args]
         is_taken = key in self.document.definitions or (key in self.used and not parameters)
         names[key] = own = self._fresh(key, place.line) if is_taken or key in names else key
         self._spell(own)
@@ -84,7 +98,7 @@ class Scope:
         return Node(head.op, head.args, own)
 
     def givens(self, names: set[str], within: bool = False) -> tuple[Given, ...]:
-        """The `let` conditions in force, less those on one other variable that may yet be defined."""
+        """The `let` conditions in force, less those on another name that may yet be defined."""
         found = []
         for given in self.lets:
             condition = self.resolve(given.condition, given.place).node
@@ -92,6 +106,16 @@ class Scope:
             if free <= names or (not within and (len(free) > 1 or free != condition.free)):
                 found.append(Given(condition, given.place, given.premise))
         return tuple(found)
+
+    def applied(self, node: Node) -> Node:
+        """Once y(t) has a formula, a bare y or y' means its value at t."""
+        if node.op != "name":
+            return node.with_args(*map(self.applied, node.args)) if node.args else node
+        key, stem = node.text, differentiated(node.text)[0]
+        function = self.document.definitions.get(self.functions.get(stem, ""))
+        if not function or any({key, stem} & known for known in (self.used, self.symbols.declared)):
+            return node
+        return Node("call", tuple(name(written(p)) for p in function.parameters), key)
 
     def resolve(self, node: Node, place: Place) -> Side:
         side = Side(node)
@@ -130,8 +154,8 @@ class Scope:
     def _call(self, key: str, args: list[Node], side: Side) -> Node:
         if self.definition(own := Node("call", tuple(args), self.functions.get(key, ""))):
             return own
-        stem = key.rstrip("'")
-        if stem != key and len(args) == 1:  # f'(x), where f is known
+        stem, order = differentiated(key)
+        if order and len(args) == 1:  # f'(x), where f is known
             variable = args[0] if args[0].op == "name" and not self.definition(args[0]) else None
             variable = variable or name(self._fresh("x", 0))
             body = Node("call", (variable,), self.functions.get(stem, ""))
@@ -139,7 +163,7 @@ class Scope:
                 body = apply(LETTER_FUNCTIONS[stem], variable)
             if body.op != "call" or self.definition(body):
                 self.used.add(variable.text)
-                return Node("Derivative", (body, variable, *args), str(len(key) - len(stem)))
+                return Node("Derivative", (body, variable, *args), str(order))
         head = self.symbols.names[key]
         if head.spelling.startswith(r"\operatorname") and key not in self.symbols.functions:
             side.unknown = f"unknown function {key}"
@@ -154,11 +178,8 @@ class Scope:
         own = {
             n.text: self.document.spellings[n.text] for n in node.walk() if n.op in ("name", "call")
         }
-        spelling = (
-            Notation(own).expression(node)
-            if not any(n.op == ANTIDERIVATIVE for n in node.walk())
-            else key
-        )
+        is_printable = all(part.op != ANTIDERIVATIVE for part in node.walk())
+        spelling = Notation(own).expression(node) if is_printable else key
         self.symbols.note(Name(written(key), spelling, frozenset(map(written, free)).union(*inner)))
         self.opaque.add(key)
         return self._spell(self.variables.get(key, key))
@@ -166,28 +187,28 @@ class Scope:
     def _binder(self, node: Node, bound: Mapping[str, str], side: Side, place: Place) -> Node:
         key = node.args[1].text
         variable = self._spell(bound.get(key) or self.variables.get(key, key))
-        tied: frozenset[str] = frozenset()
-        if self.definition(variable):  # here it runs free of its definition
-            tied, variable = self.expand(variable).free, name(self._fresh(key, place.line))
         self.used.add(variable.text)
         body = self._visit(node.args[0], {**bound, key: variable.text}, side, place)
         rest = [self._visit(arg, bound, side, place) for arg in node.args[2:]]
+        # A bound name runs free of its definition, even inside the other definitions.
+        others, tied = self.document.definitions, self.expand(variable).free - {variable.text}
+        if is_held := self.definition(variable) is not None:
+            others = {other: found for other, found in others.items() if other != variable.text}
         function = self.document.definitions.get(self.functions.get(written(body.text), ""))
-        if (
-            body.op == "name"
-            and function
-            and function.parameters == (variable.text,)
-            and node.op == "Derivative"
-        ):
-            body = Node("call", (variable,), function.name)  # df/dx, where f(x) is known
-        free = self.expand(body).free
-        result = node.with_args(body, variable, *rest)
+        is_function = function and function.parameters == (variable.text,)
+        if function and is_function and body.op == "name" and node.op == "Derivative":
+            body = Node("call", (variable,), function.name)  # dp/dt, where p is also a number
+        wide = expand(body, others)
+        result = node.with_args(wide if is_held else body, variable, *rest)
+        free = wide.free
         if node.op == "Derivative" and variable.text not in free and free:
             if body.op == "name":
                 self.varying.add((written(body.text), key))
                 power = "" if node.text == "1" else f"^{node.text}"
                 return self._opaque(f"d{power}{body.text}/d{key}{power}", result, frozenset())
             side.unknown = f"how {written(min(free))} depends on {key} is not stated"
+        if any(is_partial(part) and variable.text in part.args[1].free for part in wide.walk()):
+            side.doubt = f"a definition in it holds only for some {key}"
         for other in sorted(free - {variable.text}):
             if other in tied or self.may_vary(written(other), key, node.op):
                 side.unknown = f"how {written(other)} depends on {key} is not stated"

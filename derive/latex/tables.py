@@ -1,12 +1,13 @@
 """Tables in booktabs: a claim that lists values, and an erratum's numbers."""
 
 from collections.abc import Sequence
+from string import ascii_letters
 
 from gatheory.derive.document import Step
 from gatheory.derive.latex.alignment import inline
 from gatheory.derive.latex.boxes import Box, row
 from gatheory.derive.latex.notation import Notation
-from gatheory.derive.latex.prose import escape
+from gatheory.derive.latex.prose import prose
 from gatheory.derive.results import WORST_FIRST, Erratum, StepResult
 
 _PADDING = 1.2  # ems between columns
@@ -21,7 +22,7 @@ def _width(cell: Cell) -> float:
 
 def _cell(cell: Cell, room: float) -> str:
     if isinstance(cell, str):
-        return escape(cell)
+        return prose(cell, ascii_letters)
     is_tall = cell.height > 1 and cell.width <= room
     return inline(row(Box(r"\displaystyle ", 0), cell) if is_tall else cell, room)
 
@@ -39,9 +40,10 @@ def table(heads: Sequence[str], rows: Sequence[Sequence[Cell]], width: float) ->
     head, *body = (
         "  " + " & ".join(_cell(c, share) for c in cells) + r" \\" for cells in (heads, *rows)
     )
+    opening = rf"\begin{{center}}\begin{{tabular}}{{@{{}}{layout}@{{}}}}"
+    top, bottom = [opening, r"  \toprule", head, r"  \midrule"], r"\end{tabular}\end{center}"
     return "\n".join(
-        f"\\begin{{center}}\\begin{{tabular}}{{@{{}}{layout}@{{}}}}\n  \\toprule\n{head}\n  \\midrule\n"
-        f"{spacing.join(body[start : start + _ROWS])}\n  \\bottomrule\n\\end{{tabular}}\\end{{center}}"
+        "\n".join([*top, spacing.join(body[start : start + _ROWS]), r"  \bottomrule", bottom])
         for start in range(0, len(body), _ROWS)
     )
 
