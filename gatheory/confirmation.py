@@ -33,7 +33,7 @@ class _Measurement(NamedTuple):
 
     @property
     def quality(self) -> Array:
-        return np.divide(self.totals[0], self.runs)
+        return self.totals[0, :] / self.runs
 
     @property
     def margin(self) -> Array:
@@ -45,7 +45,7 @@ class _Measurement(NamedTuple):
 
     @property
     def chance(self) -> Array:
-        return np.divide(self.totals[2], self.runs)
+        return self.totals[2, :] / self.runs
 
 
 class _Round(NamedTuple):
@@ -93,7 +93,7 @@ def confirm(plan: Plan, simulator: Simulator, seed: int = 0) -> Plan:
 
 def _check_possible(plan: Plan, simulator: Simulator) -> None:
     if not plan.problem.is_standard:
-        raise UnavailableError("the simulator has no problem with this signal and block deviation")
+        raise UnavailableError("the simulator's traps do not have this signal and block deviation")
     # Four runs, on several fast cores. This only saves waiting for the deadline.
     seconds = 4e-9 * plan.population * plan.generations * (1 + plan.problem.length / 300)
     if seconds > simulator.deadline - time.monotonic():

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-TOO_SLOW = "the runs do not fit the time limit"
+TOO_SLOW = "the runs need a longer time limit"
 
 
 class Batch(NamedTuple):

@@ -77,8 +77,8 @@ class Problem:
 
     def course(self, choice: Choice, resolution: float = 0.02) -> Iterator[Stage]:
         """Stages from generation 0 until nothing changes. Some generations may be left out."""
-        settings = self.settings(choice) | {"length": self.blocks}
-        settings.pop("block_size", None)
+        settings = self.settings(choice)
+        settings["length"] //= settings.pop("block_size", 1)
         ga = Algorithm(**settings)
         if self.is_onemax:
             run = generations_of(ga, resolution)

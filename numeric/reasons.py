@@ -47,10 +47,11 @@ def answer(plan: "Plan") -> str:
         horizon = "" if goal.generations else f" (at least in {STEPS_PER_TRIAL:,} generations)"
         limits.append(f"mutation rate {plan.problem.mutation_rate:g}{horizon}")
     why = f"with {' and '.join(limits)}" if limits else "for certain, as any run may lose a part"
-    sure = f" with {100 * plan.chance.confidence:g}% confidence" if plan.chance else ""
+    wanted = f"A mean quality of {plan.requested_quality:g}"
+    if plan.chance and plan.chance.probability < plan.chance.confidence:
+        wanted = f"Quality {plan.requested_quality:g} with {_percent(plan.chance)} confidence"
     return (
-        f"Quality {plan.requested_quality:g}{sure} cannot be reached {why}. "
-        f"The nearest goal that can is {reached}, by this plan."
+        f"{wanted} cannot be reached {why}. The nearest goal that can is {reached}, by this plan."
     )
 
 
@@ -98,8 +99,8 @@ def reasons(plan: "Plan") -> list[str]:
     ]
     if not problem.is_onemax and plan.confirmation.quality is None:
         lines.append(
-            "The gambler's ruin is rough, and errs on the safe side: with long blocks, or without "
-            "replacement, half the population may do."
+            "The gambler's ruin is rough. With long blocks, or without replacement, half its "
+            "population may do."
         )
     lines.append(
         "The papers' population is the gambler's ruin for tournaments of two (Konfršt, equation "
@@ -119,7 +120,7 @@ def assumptions(plan: "Plan") -> str:
         )
     else:
         kind = (
-            f"{problem.blocks:,} building blocks of {problem.block_size} bit(s) and equal weight "
+            f"{problem.blocks:,} {problem.block_size}-bit building blocks of equal weight "
             "that do not interact and that crossover keeps whole"
         )
     crossover = (
@@ -152,7 +153,7 @@ def _chance(plan: "Plan", chance: "Chance") -> str:
         f"The chance that a solution of quality {chance.quality:g} is present at generation "
         f"{plan.generations:,} is {chance.probability:.1%}. "
     )
-    sure = f"{100 * chance.confidence:g}% sure of one"
+    sure = f"{_percent(chance)} sure of one"
     if chance.generation is None:
         text += f"These settings never make you {sure}: the chance rises to {chance.highest:.1%}. "
     else:
@@ -166,3 +167,7 @@ def _chance(plan: "Plan", chance: "Chance") -> str:
 def _share(value: float) -> str:
     """Enough digits to tell it from 1."""
     return f"{value:.{4 if value < 0.9995 else 6}f}"
+
+
+def _percent(chance: "Chance") -> str:
+    return f"{100 * chance.confidence:g}%"

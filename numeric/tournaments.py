@@ -90,7 +90,8 @@ class Tournaments:
         won = powers @ self.entrants * shared * below
         won[1:] -= won[:-1].copy()
         wins: Array = powers @ self.slope * shared  # the limit for an empty cell
-        return np.divide(won, mass, out=wins, where=mass > 1e-8)
+        np.divide(won, mass, out=wins, where=mass > 1e-8)
+        return wins
 
 
 def _lattice_law(variance: float, third_cumulant: float, flatness: float, cells: int) -> Array:

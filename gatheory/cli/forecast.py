@@ -64,5 +64,5 @@ def _show(result: "Forecast", every: int) -> None:
             f"The mean reaches {result.target:g} after {result.convergence_time:.1f} generations."
         )
     else:
-        print(f"The mean does not reach {result.target:g}; `gatheory plan` finds settings that do.")
+        print(f"The mean is still under {result.target:g}; `gatheory plan` finds settings for it.")
     print("These are means over runs on OneMax. The sd is of true fitness within a population.")

@@ -1,6 +1,6 @@
 """`gatheory plan`: the cheapest settings that reach a goal."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Context, Option
 
@@ -8,7 +8,10 @@ from gatheory.cli import ga_options as ga
 from gatheory.cli.common import Json, print_json
 
 _GOAL, _FIXED, _PROBLEM = "Goal", "Fix any of these; the rest are solved for", "Costs and blocks"
-Fixed = Annotated[int | None, Option(rich_help_panel=_FIXED, show_default=False)]
+
+
+def _fixed(help_: str) -> Any:
+    return Option(help=help_, rich_help_panel=_FIXED, show_default=False)
 
 
 def plan(
@@ -24,7 +27,8 @@ def plan(
         ),
     ] = None,
     budget: Annotated[
-        int | None, Option(help="Most calls of the fitness function.", rich_help_panel=_GOAL)
+        float | None,
+        Option(help="Most calls of the fitness function, such as 1e6.", rich_help_panel=_GOAL),
     ] = None,
     confidence: Annotated[
         float | None,
@@ -34,10 +38,10 @@ def plan(
             rich_help_panel=_GOAL,
         ),
     ] = None,
-    population: Fixed = None,
-    tournament: Fixed = None,
-    samples: Fixed = None,
-    generations: Fixed = None,
+    population: Annotated[int | None, _fixed("Individuals in a generation.")] = None,
+    tournament: Annotated[int | None, _fixed("Entrants in a tournament.")] = None,
+    samples: Annotated[int | None, _fixed("Noisy samples averaged in each evaluation.")] = None,
+    generations: Annotated[int | None, _fixed("The last generation: a deadline.")] = None,
     overhead: Annotated[
         float,
         Option(help="Cost of an individual, apart from its samples.", rich_help_panel=_PROBLEM),
@@ -73,7 +77,9 @@ def plan(
     mutation_rate: ga.MutationRate = 0.0,
     replacement: ga.Replacement = True,
     confirm: Annotated[bool, Option(help="Simulate the plan and correct it.")] = True,
-    time_limit: Annotated[float, Option(help="Seconds after which to stop simulating.")] = 5.0,
+    time_limit: Annotated[
+        float, Option(help="Seconds for the whole command; more confirms larger plans.")
+    ] = 5.0,
     seed: Annotated[int, Option(help="For the confirming runs.")] = 0,
     json: Json = False,
 ) -> None:

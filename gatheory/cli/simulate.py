@@ -90,6 +90,8 @@ def file_type(path: Path | None, *allowed: str) -> str:
         raise ValueError(f"{path} must end in .{' or .'.join(allowed)}")
     if not path.parent.is_dir():
         raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.is_dir():
+        raise ValueError(f"cannot write {path}: it is a folder")
     return suffix
 
 

@@ -81,7 +81,7 @@ def test_a_correction_keeps_the_budget(simulator):
 
 @pytest.mark.parametrize(
     ("request_", "why"),
-    [({"time_limit": 0}, "time"), ({"block_size": 4, "block_sd": 3}, "no problem")],
+    [({"time_limit": 0}, "time"), ({"block_size": 4, "block_sd": 3}, "traps do not")],
 )
 def test_it_says_when_it_did_not_simulate(simulator, request_, why):
     plan = confirmed_plan(length=40, **request_)
@@ -102,7 +102,7 @@ def test_plan_command(simulator):
     assert plan["evaluations"] == plan["population"] * plan["generations"] * plan["samples"]
     assert plan["papers"].pop("forecast_quality") < 0.96
     assert plan["papers"] == {"population": 100, "tournament": 2, "samples": 1, "generations": 90}
-    text = " ".join(command("plan --length 50 --confidence 0.9 --no-confirm").split())
+    text = " ".join(command("plan --length 50 --confidence 0.9 --budget 1e5 --no-confirm").split())
     for words in ("90% sure", "Not confirmed", "like OneMax", "Harder problems"):
         assert words in text
 
