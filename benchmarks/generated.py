@@ -53,8 +53,8 @@ def draw(count: int) -> Arguments:
 
 
 def lambdified(function: Function) -> Callable[..., Any]:
-    symbols = {name: sympy.Symbol(name) for name in function.formula.parameters}
-    printed = sympy.sympify(str(function.formula.body), NORMAL | symbols)
+    symbols = {name: sympy.Symbol(name) for name in function.parameters}
+    printed = sympy.sympify(function.equation, NORMAL | symbols)
     modules = [{"ndtr": special.ndtr}, "scipy", "numpy"]
     return sympy.lambdify(list(symbols.values()), printed, modules, cse=True)  # type: ignore[no-any-return]
 
@@ -89,8 +89,8 @@ def closed_forms(functions: list[Function], library: ctypes.CDLL) -> Iterator[Ro
         library.omp_set_num_threads(count)
 
     for function in functions:
-        name = function.formula.name
-        floats = [arguments[key].astype(float) for key in function.formula.parameters]
+        name = function.name
+        floats = [arguments[key].astype(float) for key in function.parameters]
         baseline = partial(lambdified(function), *floats)
         calls = {
             "gatheory.numeric": public(name, arguments),
@@ -122,7 +122,7 @@ def small_calls(functions: dict[str, Function]) -> Iterator[Row]:
     arrays = draw(SMALL)
     numbers = {name: values[0].item() for name, values in arrays.items()}
     for name, (label, *_) in HEADLINE.items():
-        baseline, keys = lambdified(functions[name]), functions[name].formula.parameters
+        baseline, keys = lambdified(functions[name]), functions[name].parameters
         for size, arguments, target in (
             ("1e3 points", arrays, ""),
             ("one point", numbers, "< 5 µs"),
@@ -173,7 +173,7 @@ def maximum() -> Row:
 
 
 def rows() -> Iterator[Row]:
-    functions = {f.formula.name: f for f in functions_in(BUILT_IN, print)}
+    functions = {f.name: f for f in functions_in(BUILT_IN, print)}
     fitted = ("expected_max", "max_variance")
     forms = [f for name, f in functions.items() if name in numeric.__all__ and name not in fitted]
     with tempfile.TemporaryDirectory() as folder:

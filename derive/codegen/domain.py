@@ -114,9 +114,13 @@ class Sampler:
                 landmarks |= {356.0, 712.0}  # just past where it, or its square, overflows
         self.landmarks = sorted(landmarks | {-value for value in landmarks})
 
-    def draw(self, count: int, ordinary: bool = False) -> list[Point]:
-        """About this many distinct points. Ordinary ones have no very large or small values."""
-        return self._inside(count, lambda: self._point(ordinary))
+    def draw(self, count: int) -> list[Point]:
+        """About this many distinct points."""
+        return self._inside(count, self._point)
+
+    def ordinary(self) -> Floats:
+        """Points with no very large or small values, which show the branches that are rare."""
+        return columns(self._inside(200, lambda: self._point(ordinary=True)) or self.draw(200))
 
     def around(self, count: int, groups: Sequence[Sequence[Point]]) -> list[Point]:
         """Variations on known points, about as many from each group."""
@@ -142,7 +146,7 @@ class Sampler:
                 point[given.args[0].value] = float(columns([point])(given.args[1])[0])
         return point
 
-    def _point(self, ordinary: bool) -> Point:
+    def _point(self, ordinary: bool = False) -> Point:
         # Most faults need only one awkward argument, and show only if the others are plain.
         calm = self.random.choice((0, 0.3, 0.6, 0.9)) if len(self.domain.intervals) > 1 else 0.1
         plain = self._ordinary if ordinary or self.random.random() < 0.5 else self._anywhere
@@ -157,7 +161,7 @@ class Sampler:
         return point
 
     def _varied(self, point: Point) -> Point:
-        fresh, scale = self._point(ordinary=False), self.random.uniform(0.5, 2)
+        fresh, scale = self._point(), self.random.uniform(0.5, 2)
         varied = {}
         for name, interval in self.domain.intervals.items():
             x = point[name]

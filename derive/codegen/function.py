@@ -4,12 +4,10 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import pairwise
 from typing import NamedTuple
 
 from gatheory.derive.codegen import proof
 from gatheory.derive.codegen.domain import Domain
-from gatheory.derive.codegen.floating import Floats
 from gatheory.derive.codegen.library import meaning
 from gatheory.derive.codegen.search import LARGE, Accuracy, Search
 from gatheory.derive.codegen.terms import Term, choose, from_node, variable
@@ -43,13 +41,18 @@ class Formula:
 
 @dataclass(frozen=True)
 class Function:
-    formula: Formula
+    name: str
+    equation: str  # the right side, as it was given
+    note: str
     domain: Domain
     term: Term
     accuracy: Accuracy
-    ordinary: Floats  # points of moderate size, which show the branches that are rare
     method: str = ""  # how it is computed, unless as written
     unproved: tuple[Node, ...] = ()  # the author's forms that the kernel could not prove
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(self.domain.intervals)
 
     @property
     def verdict(self) -> str:
@@ -73,10 +76,10 @@ class Function:
 
     def description(self) -> list[str]:
         """Lines for a docstring or a comment."""
-        formula, found = self.formula, self.accuracy
-        paragraphs = [formula.note, ""] * bool(formula.note)
-        paragraphs.append(f"{formula.name}({', '.join(formula.parameters)}) = {formula.body}")
-        if formula.parameters:
+        found = self.accuracy
+        paragraphs = [self.note, ""] * bool(self.note)
+        paragraphs.append(f"{self.name}({', '.join(self.parameters)}) = {self.equation}")
+        if self.parameters:
             paragraphs += [
                 f"Domain: {self.domain}",
                 *[f"Computed as: {self.method}"] * bool(self.method),
@@ -102,25 +105,25 @@ def build(formula: Formula) -> Function:
     term = from_node(_closed(formula.body, formula.givens))
     givens = _terms(formula.givens, formula.parameters)
     domain = Domain(formula.parameters, givens)
-    forms, unproved = [], []
+    forms: list[Term] = []
+    unproved: list[Node] = []
     for chain, conditions in formula.chains:
-        narrower = [
-            c for c in _terms(conditions, formula.parameters) if c not in givens and c.op != "!="
-        ]
-        for before, node in pairwise((formula.body, *chain)):
-            left = term if before is formula.body else from_node(before)
-            if not proof.equal(
-                left, from_node(node), domain.conditions + narrower, _AUTHOR_SECONDS
-            ):
+        stated = _terms(conditions, formula.parameters)
+        narrower = [test for test in stated if test not in givens and test.op != "!="]
+        before = term
+        for node in chain:
+            form = from_node(node)
+            if not proof.equal(before, form, domain.conditions + narrower, _AUTHOR_SECONDS):
                 unproved.append(node)
                 break
-            forms.append(
-                reduce(lambda form, test: choose(test, form, term), narrower, from_node(node))
-            )
-    search = Search(term, domain, forms)
-    best, accuracy = search.run()
+            forms.append(reduce(lambda inner, test: choose(test, inner, term), narrower, form))
+            before = form
+    best, accuracy = Search(term, domain, forms).run()
     method = "" if best is term else _method(best)
-    return Function(formula, domain, best, accuracy, search.ordinary, method, tuple(unproved))
+    equation = str(formula.body)
+    return Function(
+        formula.name, equation, formula.note, domain, best, accuracy, method, tuple(unproved)
+    )
 
 
 def _method(form: Term) -> str:

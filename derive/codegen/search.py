@@ -49,6 +49,8 @@ class Search:
     def __init__(self, formula: Term, domain: Domain, supplied: Sequence[Term]) -> None:
         self.formula, self.domain = formula, domain
         self.forms = [formula, *supplied]  # all proved equal
+        # A point to repair has an error above this, and at least so many such points exist.
+        self.goals = [(FAIR, 1)] + [(4 * GOOD, 8)] * (not supplied)
         self.rejected: set[Term] = set()
         self.sampler, self.random = Sampler(domain, formula), Random(0)
         self.points: list[Point] = []
@@ -56,7 +58,7 @@ class Search:
         self.unsettled: list[Point] = []  # so much cancels here that Arb gave no value
         self.tried: set[int] = set()
         self.failures = 0
-        self.ordinary = columns(self.sampler.draw(200, ordinary=True) or self.sampler.draw(200))
+        self.ordinary = self.sampler.ordinary()
 
     def run(self) -> tuple[Term, Accuracy]:
         best = self.formula
@@ -148,7 +150,7 @@ class Search:
 
     def _witness(self, errors: Column) -> int | None:
         """A point to work on. Moderate ones tend to have only one thing wrong."""
-        for threshold, fewest in ((FAIR, 1), (4 * GOOD, 8)):
+        for threshold, fewest in self.goals:
             failing = [
                 i for i in np.flatnonzero(errors > threshold).tolist() if i not in self.tried
             ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from gatheory.derive.codegen import built_in
+from gatheory.derive.codegen import catalogue
 from gatheory.derive.codegen.formulas import formulas_of
 from gatheory.derive.codegen.function import Function, build
 from gatheory.derive.document import Document, InputError, Step
@@ -11,21 +11,27 @@ from gatheory.derive.verify import verify
 
 
 def functions_in(sources: Sequence[str] | None, warn: Callable[[str], None]) -> list[Function]:
-    functions: dict[str, Function] = {}
+    functions: dict[str, tuple[Function, str]] = {}
     for document, labels in select(sources):
-        if document.built_in:
-            found = list(built_in.functions_of(verify(document, only=labels)))
-        else:
-            found = list(_functions_of(document, warn))
+        found = _built_in(document, labels) if document.built_in else _functions_of(document, warn)
         for function in found:
-            if (other := functions.setdefault(function.formula.name, function)) is not function:
-                places = f"{other.formula.place} and {function.formula.place}"
-                raise InputError(f"{function.formula.name} is defined twice, at {places}")
+            if function.name in functions:
+                places = f"{functions[function.name][1]} and {document.name}"
+                raise InputError(f"{function.name} is defined twice, in {places}")
+            functions[function.name] = function, document.name
     if not functions:
         raise InputError(
             "there is nothing to generate: that takes a def with arguments, as in `def f(x) = x^2`"
         )
-    return list(functions.values())
+    return [function for function, _ in functions.values()]
+
+
+def _built_in(paper: Document, labels: set[str] | None) -> list[Function]:
+    entries = [entry for entry in catalogue.entries() if entry.paper == paper.name]
+    known = dict.fromkeys(entry.label for entry in entries)
+    for label in sorted((labels or set()) - known.keys()):
+        raise InputError(f"{paper.id_of(label)} gives no function; these do: {', '.join(known)}")
+    return [entry.function for entry in entries if labels is None or entry.label in labels]
 
 
 def _functions_of(document: Document, warn: Callable[[str], None]) -> Iterator[Function]:

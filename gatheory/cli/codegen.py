@@ -47,11 +47,11 @@ def codegen(
         names = language.names_of(functions)
         records = [
             {
-                "name": names[function.formula.name],
-                "arguments": function.formula.parameters,
-                "equation": str(function.formula.body),
+                "name": names[function.name],
+                "arguments": function.parameters,
+                "equation": function.equation,
                 "domain": str(function.domain),
-                "computed_as": function.method or str(function.formula.body),
+                "computed_as": function.method or function.equation,
                 "error": function.accuracy.error
                 if math.isfinite(function.accuracy.error)
                 else None,

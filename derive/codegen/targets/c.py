@@ -146,12 +146,12 @@ def _comment(lines: Sequence[str]) -> list[str]:
 
 
 def names_of(functions: Sequence[Function]) -> dict[str, str]:
-    return identifiers((f.formula.name for f in functions), RESERVED, ["_array", "_block"])
+    return identifiers((f.name for f in functions), RESERVED, ["_array", "_block"])
 
 
 def render(functions: Sequence[Function], origin: str) -> str:
     names = names_of(functions)
-    body = "\n\n".join(_function(f, names[f.formula.name]) for f in functions)
+    body = "\n\n".join(_function(f, names[f.name]) for f in functions)
     code = re.sub(r"//.*", "", body)
     declarations = "".join(
         f'__attribute__((const, simd("notinbranch"))) double {name}({", ".join(["double"] * count)});\n'
@@ -162,7 +162,7 @@ def render(functions: Sequence[Function], origin: str) -> str:
 
 
 def _function(function: Function, name: str) -> str:
-    spelled = identifiers(function.formula.parameters, {*RESERVED, name, f"{name}_block"})
+    spelled = identifiers(function.parameters, {*RESERVED, name, f"{name}_block"})
     parameters = list(spelled.values())
     used = function.term.names.union(*(given.names for given in function.domain.conditions))
     unused = [f"(void){spelled[key]};" for key in spelled if key not in used]

@@ -48,12 +48,12 @@ class VectorWriter(ScalarWriter):
 
 
 def names_of(functions: Sequence[Function]) -> dict[str, str]:
-    return identifiers((f.formula.name for f in functions), _RESERVED, ["_loop"])
+    return identifiers((f.name for f in functions), _RESERVED, ["_loop"])
 
 
 def render(functions: Sequence[Function], origin: str) -> str:
     names = names_of(functions)
-    body = "\n\n\n".join(_function(f, names[f.formula.name]) for f in functions)
+    body = "\n\n\n".join(_function(f, names[f.name]) for f in functions)
     used = "\n".join(f'_{f} = _vectorised("{f}")' for f in VECTOR_FUNCTIONS if f"_{f}(" in body)
     head = f'"""{python.escaped(origin)}\n\nOutside its domain a function gives NaN.\n"""'
     return (
@@ -63,7 +63,7 @@ def render(functions: Sequence[Function], origin: str) -> str:
 
 
 def _function(function: Function, name: str) -> str:
-    spelled = identifiers(function.formula.parameters, {*_RESERVED, name})
+    spelled = identifiers(function.parameters, {*_RESERVED, name})
     parameters = list(spelled.values())
     body = [f"{p} = np.float64({p})" for p in parameters] + ScalarWriter(spelled).statements(
         function

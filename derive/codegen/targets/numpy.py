@@ -35,21 +35,21 @@ class ArrayWriter(Writer):
 
 
 def names_of(functions: Sequence[Function]) -> dict[str, str]:
-    return identifiers((f.formula.name for f in functions), _RESERVED, ["_scalar", "_block"])
+    return identifiers((f.name for f in functions), _RESERVED, ["_scalar", "_block"])
 
 
 def render(functions: Sequence[Function], origin: str) -> str:
     names = names_of(functions)
     pieces = [f'"""{python.escaped(origin)}"""\n\n{python.runtime("numpy_runtime")}']
     for function in functions:
-        pieces += map("\n".join, _definitions(function, names[function.formula.name]))
+        pieces += map("\n".join, _definitions(function, names[function.name]))
     return "\n\n\n".join(pieces) + "\n"
 
 
 def _definitions(function: Function, name: str) -> Iterator[list[str]]:
     """The function that users call, then its code for single numbers and for blocks of them."""
     helpers = [f"{name}_scalar", f"{name}_block"]
-    spelled = identifiers(function.formula.parameters, {*_RESERVED, *helpers})
+    spelled = identifiers(function.parameters, {*_RESERVED, *helpers})
     parameters = list(spelled.values())
     head = python.signature(name, parameters, "Any") + python.docstring(function)
     scalar = _body(python.ScalarWriter(spelled).statements(function))

@@ -77,7 +77,7 @@ class ArrayWriter(Writer):
 
 
 def names_of(functions: Sequence[Function]) -> dict[str, str]:
-    return identifiers((f.formula.name for f in functions), RESERVED)
+    return identifiers((f.name for f in functions), RESERVED)
 
 
 def render(functions: Sequence[Function], origin: str) -> str:
@@ -90,11 +90,11 @@ def render(functions: Sequence[Function], origin: str) -> str:
 def function_files(functions: Sequence[Function]) -> dict[str, str]:
     """One file for each function, as MATLAB needs."""
     names = names_of(functions)
-    return {f"{names[f.formula.name]}.m": _function(f, names[f.formula.name]) for f in functions}
+    return {f"{names[f.name]}.m": _function(f, names[f.name]) for f in functions}
 
 
 def _function(function: Function, name: str) -> str:
-    spelled = identifiers(function.formula.parameters, {*RESERVED, name})
+    spelled = identifiers(function.parameters, {*RESERVED, name})
     parameters = list(spelled.values())
     writer = ArrayWriter(spelled)
     result = writer.write(function.term) + " + zero" * bool(parameters and not function.term.names)

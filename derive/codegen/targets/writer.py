@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import lru_cache, reduce
 from typing import ClassVar, NamedTuple
 
+from gatheory.derive.codegen.domain import Sampler
 from gatheory.derive.codegen.floating import Floats, folded
 from gatheory.derive.codegen.function import Function
 from gatheory.derive.codegen.library import lowered
@@ -56,13 +57,14 @@ def all_of(conditions: Iterable[Term]) -> Term:
 
 
 def usual_case(function: Function) -> Term:
-    """The function for vector code, which computes every branch: NaN stands for the rare, slow ones."""
+    """The function for vector code, which computes every branch: NaN stands for the rare ones."""
+    ordinary = Sampler(function.domain, function.term).ordinary()
     usual: list[Term] = []
 
     def prune(term: Term) -> Term:
         if term.op == "if":
             test, then, otherwise = term.args
-            holds = function.ordinary(test)
+            holds = ordinary(test)
             if not holds.any() and cost(Term("+", then, otherwise)) > cost(otherwise) + 3:
                 usual.append(negation(test))
                 return otherwise
