@@ -18,6 +18,7 @@ from gatheory.derive.kernel.facts import OpenError
 from gatheory.derive.kernel.functions import Total
 from gatheory.derive.kernel.proof import Proof, Setting, prove
 from gatheory.derive.kernel.solver import impossible
+from gatheory.derive.patience import at_most
 from gatheory.derive.results import Outcome
 from gatheory.derive.search import hunt, mend
 from gatheory.derive.search.points import Point
@@ -128,7 +129,9 @@ class _Case:
         obstacle = ""
         if not found or found[-1][1].kind != "fails":
             try:
-                yield self._proved(prove(trial.claim, setting), trial)
+                with at_most(self.seconds * PROOF_SHARE):
+                    proof = prove(trial.claim, setting)
+                yield self._proved(proof, trial)
                 return
             except OpenError as error:
                 obstacle = str(error)

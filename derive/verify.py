@@ -65,6 +65,10 @@ def _holes(*nodes: Node) -> list[Node]:
     return [part for node in nodes for part in node.walk() if part.op == "hole"]
 
 
+def _use_of(hole: Node) -> Node:
+    return Node("call", hole.args, hole.text) if hole.args else name(hole.text)
+
+
 def _filled(node: Node, value: Node) -> Node:
     if node.op == "hole":
         return value
@@ -77,6 +81,7 @@ class _Run:
         self.dependencies = Dependencies(document)
         self.givens = Givens(self.dependencies, timeout)
         self.results: dict[str, Result] = {}
+        self.neater: dict[Node, Node] = {}  # a derived def -> the author's form, proved equal
 
     def _judge(
         self, step: Step, givens: Sequence[Given], explain: bool = True
@@ -132,6 +137,7 @@ class _Run:
             if isinstance(step, Unread):
                 checked.append(StepResult(step, Outcome("unread", step.reason)))
                 continue
+            named = step.left if step.continues and step.left.op == "hole" else None
             if step.continues and _holes(step.left):
                 if derived is None:
                     checked.append(StepResult(step, Outcome("undecided", "the ? was not derived")))
@@ -139,6 +145,8 @@ class _Run:
                 step = replace(step, left=_filled(step.left, derived))
             step, outcome, bearing = self._judge_draft(step, claim)
             used |= {id(given): given for given in bearing}
+            if named and step.relation == "=" and outcome.verdict == "proved":
+                self.neater[_use_of(named)] = step.right
             if (derived := outcome.derived) is not None:
                 step = self._record(step, derived, claim)
             checked.append(StepResult(step, outcome))
@@ -156,7 +164,7 @@ class _Run:
                 hole.text, parameters, derived, step.place, claim.givens, claim.title, claim.label
             )
             if hole not in (step.left, step.right):  # an unknown that was solved for keeps its name
-                derived = Node("call", hole.args, hole.text) if hole.args else name(hole.text)
+                derived = _use_of(hole)
         return replace(step, left=_filled(step.left, derived), right=_filled(step.right, derived))
 
     def erratum(self, claim: Claim) -> Erratum:
@@ -180,7 +188,7 @@ class _Run:
         return self._judge(step, [*kept, slip], explain=False)[0].verdict == "proved"
 
     def _right_value(self, step: Step, conditions: list[Node]) -> Node:
-        value = self.givens.expanded(step.left, step.place)
+        value = self.neater.get(step.left) or self.givens.expanded(step.left, step.place)
         if step.right.op == "number" and not self.dependencies.missing([step.left]):
             digits = max(len(step.right.text.replace(".", "").lstrip("0")), 4)
             with suppress(TimeoutError):

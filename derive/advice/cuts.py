@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from sympy import Abs, Expr, S, cos, pi, sin
+from sympy import Abs, Expr, Pow, S, cos, pi, sin
 
 from gatheory.derive.advice.gaussian import is_gaussian
 from gatheory.derive.advice.library import roots
@@ -31,12 +31,11 @@ def propose(span: Span, needs: list[Fact], context: Context) -> list[Expr]:
                 points += _zeros(
                     factor.args[0] if isinstance(factor, Abs) else factor, span, context
                 )
-    if divides_by_waves(span.of(body)):  # tan(x/2) must be smooth on each piece
+    if needs_half_angles(span.of(body)):  # tan(x/2) must be smooth on each piece
         points += [j * pi for j in range(1 - REACH, REACH, 2)]
     whole_line = low is S.NegativeInfinity and high is S.Infinity
-    if whole_line and not (
-        body.has(Phi) or body.is_rational_function(x) or is_gaussian(body, x, context)
-    ):
+    plain = body.has(Phi) or body.is_rational_function(x)
+    if whole_line and not (plain or is_gaussian(body, x, context) or is_odd(span, context)):
         points.append(S.Zero)  # the tables hold integrals from zero
     kept: list[Expr] = []
     for point in dict.fromkeys(points):
@@ -62,10 +61,19 @@ def _zeros(factor: Expr, span: Span, context: Context) -> list[Expr]:
     return roots(factor, span.x, context)
 
 
-def divides_by_waves(span: Span) -> bool:
-    """Whether the body is a ratio, and no polynomial, in sin(x) and cos(x)."""
+def is_odd(span: Span, context: Context) -> bool:
+    """Whether the body is odd over a range centred on zero. Waves may converge only by halves."""
+    with suppress(OpenError):
+        centred = span.low == -span.high and not span.body.has(sin, cos)
+        return centred and context.simplify(span.body + span.at(-span.x)) == 0
+    return False
+
+
+def needs_half_angles(span: Span) -> bool:
+    """Whether the body is algebraic, and no polynomial, in sin(x) and cos(x)."""
     waves = sin(span.x), cos(span.x)
     plain = span.body.xreplace(dict.fromkeys(waves, pi))
     bounded = not (span.low.is_infinite or span.high.is_infinite)
-    denominator = span.body.as_numer_denom()[1]
-    return bounded and span.x not in plain.free_symbols and denominator.has(*waves)
+    powers = (p for p in span.body.atoms(Pow) if p.base.has(*waves) and p.exp.is_Rational)
+    algebraic = any(p.exp < 0 or (p.exp.q == 2 and p.base.is_Add) for p in powers)
+    return bounded and span.x not in plain.free_symbols and algebraic

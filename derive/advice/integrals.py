@@ -2,13 +2,31 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import permutations
 
 import sympy
-from sympy import Add, Dummy, Expr, Mul, Pow, S, Symbol, asin, cos, exp, log, oo, pi, sin, sqrt
+from sympy import (
+    Add,
+    Dummy,
+    Expr,
+    Mul,
+    Pow,
+    S,
+    Symbol,
+    asin,
+    atan,
+    cos,
+    exp,
+    log,
+    oo,
+    pi,
+    sin,
+    sqrt,
+)
 from sympy.simplify.fu import TR8
 
 from gatheory.derive.advice import antiderivatives, gaussian
-from gatheory.derive.advice.cuts import divides_by_waves
+from gatheory.derive.advice.cuts import is_odd, needs_half_angles
 from gatheory.derive.advice.shapes import coefficients, constant, terms_of
 from gatheory.derive.kernel.certificates import (
     Composition,
@@ -26,8 +44,12 @@ from gatheory.derive.kernel.integrals import inside
 from gatheory.derive.kernel.limits import limit
 from gatheory.derive.kernel.tables import INTEGRALS
 
+MAX_WAVES = 5
+
 
 def propose(span: Span, context: Context) -> Iterator[object]:
+    if len(span.body.atoms(sin, cos)) > MAX_WAVES:
+        return  # their normal form would be vast
     x, interior = span.x, inside(span, context)
     body = interior.simplify(span.body)
     if body == 0:
@@ -45,6 +67,8 @@ def propose(span: Span, context: Context) -> Iterator[object]:
         for method in (_by_tables, _by_composition):
             with suppress(OpenError):
                 yield from method(span, body, context)
+    if is_odd(span.of(body), interior):
+        yield Reflection(S.Zero)
     if not body.has(Phi, Held):
         # SymPy does better on what was written than on a normal form, unless that has a kink.
         written = body if span.body.has(Size, BySign, sympy.Abs) else span.body
@@ -53,11 +77,30 @@ def propose(span: Span, context: Context) -> Iterator[object]:
     terms = terms_of(body, x)
     if terms != {span.body: 1}:
         yield Terms(tuple((factor, term) for term, factor in terms.items()))
+    yield from _by_parts(span.of(body), interior)
     if not (span.low.is_infinite ^ span.high.is_infinite):
         centre = S.Zero if span.low.is_infinite else (span.low + span.high) / 2
         mean = interior.simplify(body + span.of(body).at(2 * centre - x))
         if mean.count(x) < body.count(x) or mean.count_ops() < body.count_ops():
             yield Reflection(centre)
+
+
+def _by_parts(span: Span, interior: Context) -> Iterator[object]:
+    """Differentiate a logarithm away, or else stretch the range until it is a plain factor."""
+    body, x, low, high = span
+    for factor in Mul.make_args(body):
+        if (
+            isinstance(factor, log)
+            and factor.args[0] != x
+            and (body / factor).is_rational_function(x)
+        ):
+            for function in antiderivatives.from_library(body / factor, x, interior):
+                yield Primitive(
+                    function * factor, interior.simplify(-function * derivative(factor, x))
+                )
+    if (low, high) == (0, oo) and body.has(log(x)):
+        u = Dummy("u", real=True)
+        yield Substitution(Span(exp(u), u, -oo, oo))
 
 
 def _constant_floors(span: Span, interior: Context) -> Iterator[object]:
@@ -84,13 +127,10 @@ def _by_composition(span: Span, body: Expr, context: Context) -> Iterator[object
     x, u, interior = span.x, Dummy("u", real=True), inside(span, context)
     if span.low == 0 and any(e.has(log(x) ** 2) for e in body.atoms(exp)):  # a lognormal law
         yield Substitution(Span(exp(u), u, *_reach(log(x), span, context)))
-    if divides_by_waves(span.of(body)):
-        waves = {sin(x): 2 * u / (1 + u**2), cos(x): (1 - u**2) / (1 + u**2)}
-        outer, inner = (
-            context.simplify(2 * body.xreplace(waves) / (1 + u**2)),
-            sin(x / 2) / cos(x / 2),
-        )
-        yield Composition(Span(outer, u, *_reach(inner, span, context)), inner)
+    if needs_half_angles(span.of(body)):
+        turn = 2 * pi * Floor(((span.low + span.high) / 2 + pi) / (2 * pi))
+        ends = _reach(sin(x / 2) / cos(x / 2), span, context)
+        yield Substitution(Span(2 * atan(u) + context.simplify(turn), u, *ends))
     steps = [step for step in body.atoms(Phi) if x in step.free_symbols]
     if len(steps) == 1 and (line := coefficients(steps[0].args[0], x, 1, context)):
         if line != [0, 1]:
@@ -189,6 +229,9 @@ def _guesses(
             )
             if slope != 0:
                 yield "Laplace's integral", [speed, constant(-2 * x**2 / slope - x**2, x, context)]
+        rates = [constant(-e.args[0] / x, x, context) for e in written.atoms(exp)]
+        if len(rates) <= 2:
+            yield from (("Frullani's integral", [a, b]) for a, b in permutations(rates, 2))
         weights = {"Euler's gamma": exp(x), "Bose's": exp(x) - 1, "Fermi's": exp(x) + 1}
         for who, weight in weights.items():
             yield f"{who} integral", [constant(_log_slope(body * weight, x) + 1, x, context)]
@@ -209,7 +252,7 @@ def _waves_over_power(span: Span) -> Iterator[object]:
     """Integrate by parts, until only Dirichlet's integral is left."""
     x, (top, bottom) = span.x, span.body.as_numer_denom()
     scale, order = bottom.as_coeff_exponent(x)
-    if x in scale.free_symbols or not (order.is_Integer and 1 <= order <= 6):
+    if x in scale.free_symbols or not (order.is_Integer and 1 <= order <= 12):
         return
     waves, function = top / scale, S.Zero
     for _ in range(order):

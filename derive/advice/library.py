@@ -1,9 +1,7 @@
 """Ask SymPy for a result, briefly, and bring its answer back into the kernel's functions."""
 
-import signal
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -15,39 +13,15 @@ from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import OpenError
 from gatheory.derive.kernel.functions import Held, Phi
 from gatheory.derive.kernel.meaning import Meaning
+from gatheory.derive.patience import at_most
 from gatheory.derive.symbolic import from_sympy, standard
 
 SECONDS = 1.5
 
 
-class _TimeUp(BaseException):
-    """Not an Exception, or SymPy would catch it."""
-
-
-@contextmanager
-def _briefly(seconds: float) -> Iterator[None]:
-    """Stop after so much processor time. Without signals, only the worker's limit applies."""
-    if (
-        not hasattr(signal, "setitimer")
-        or threading.current_thread() is not threading.main_thread()
-    ):
-        yield
-        return
-
-    def interrupt(*_: object) -> None:
-        raise _TimeUp
-
-    signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.05)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-
-
 @lru_cache(maxsize=2000)
 def _answers(function: Callable[..., Any], args: tuple[Expr, ...], seconds: float) -> list[Expr]:
-    with suppress(Exception, _TimeUp), _briefly(seconds):  # SymPy gives up in many ways
+    with suppress(Exception), at_most(seconds):  # SymPy gives up in many ways
         result = function(*args)
         results = result if isinstance(result, list) else [] if result is None else [result]
         return [branch for result in results for branch in _branches(result)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from sympy import Add, Dummy, Expr, Mul, Pow, S, Symbol, asin, atan, cos, exp, log, sin
 
@@ -16,7 +15,7 @@ from gatheory.derive.kernel.certificates import (
     Induction,
     Logarithms,
     MeanValue,
-    Squares,
+    Powers,
 )
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError
@@ -29,12 +28,17 @@ _FLATTENED = (log, atan, asin, Phi, Area)  # differentiating removes these
 
 def propose(goal: Fact, context: Context, depth: int) -> Iterator[object]:
     e = goal.expr
+    if not e.free_symbols and depth < 2:
+        yield from _two_sides(goal, context)
     if depth >= MAX_DEPTH or not e.free_symbols:
         return
     points = Sampler(context, e.free_symbols).take(12)
     if any(sign_at(e, point, (120,)) not in (None, *SIGNS[goal.op]) for point in points):
         return
     variables = sorted(e.free_symbols, key=lambda x: (not x.is_Dummy, -e.count(x), x.name))
+    bases = (p.base for held in e.atoms(Held) for p in held.atoms(Pow) if p.exp.free_symbols)
+    signless = [u for u in bases if u.free_symbols <= e.free_symbols and context.sign(u) is None]
+    yield from map(Cases, sorted(signless, key=str)[:1])
     for n in variables if depth < 2 else ():
         if n.is_integer and any(n in part.free_symbols for part in _discrete_parts(e)):
             yield from _inductions(goal, n, context)
@@ -45,7 +49,7 @@ def propose(goal: Fact, context: Context, depth: int) -> Iterator[object]:
     divisor = _divisor(goal, context)
     if divisor is not None:
         yield Divide(divisor)
-        if depth and not e.has(*_FLATTENED):
+        if depth:
             return
     for x in variables[: 3 - bool(depth)]:
         with suppress(OpenError):
@@ -61,24 +65,33 @@ def _two_sides(goal: Fact, context: Context) -> Iterator[object]:
         positive = [term for term in terms if context.sign(term) == 1]
         if len(positive) == 1 and context.sign(positive[0] - e) == 1:
             yield Logarithms(positive[0])
-    radicals = (
-        t
-        for t in terms
-        if any(f.is_Pow and f.exp == S.Half and f.has(sin, cos, exp) for f in Mul.make_args(t))
-    )
-    yield from map(Squares, islice(radicals, 1))
+    radicals = [
+        (term, factor.exp.q)
+        for term in terms
+        for factor in Mul.make_args(term)
+        if factor.is_Pow and factor.exp.is_Rational and 1 < factor.exp.q < 6
+    ]
+    if radicals and (e.has(sin, cos, exp) or not e.free_symbols):
+        yield Powers(*max(radicals, key=lambda root: root[0].count_ops()))
 
 
 def _divisor(goal: Fact, context: Context) -> Expr | None:
     """A factor without which the derivative is simpler."""
+    factors = [(f, times) for f, times in context.factors(goal.expr)[1] if f.free_symbols]
+    if below := [f**times for f, times in factors if times < 0 and f.has(*_FLATTENED)]:
+        return Mul(*below)
+    weights = []
     for part in sorted(goal.expr.atoms(*_FLATTENED), key=str):
         if part.free_symbols:
             stand_in = Dummy(real=True)
             weight = context.simplify(derivative(goal.expr.xreplace({part: stand_in}), stand_in))
-            simple = weight.free_symbols and not weight.has(stand_in, *_FLATTENED)
-            return weight if simple and context.sign(weight) else None
-    factors = context.factors(goal.expr)[1]
-    signed = Mul(*(f**times for f, times in factors if f.free_symbols and context.sign(f)))
+            weights.append(S.One if weight.has(stand_in, *_FLATTENED) else weight)
+    if weights:
+        alike = all(not context.simplify(weight / weights[0]).free_symbols for weight in weights)
+        return (
+            weights[0] if alike and weights[0].free_symbols and context.sign(weights[0]) else None
+        )
+    signed = Mul(*(f**times for f, times in factors if context.sign(f)))
     return None if signed == 1 else signed
 
 

@@ -40,9 +40,10 @@ def propose(span: Span, context: Context) -> Iterator[object]:
     if (ratio := _ratio(core, k, each)) is not None:
         yield from _gosper(polynomial, core, ratio, k, each, remainder=False)
     yield from _by_tables(span, body, each)
-    base = body.as_base_exp()[0]
+    base = body.as_independent(k, as_Add=False)[1].as_base_exp()[0]
     if (line := coefficients(base, k, 1, each)) and line[0] != 0 and line[1] in (1, -1):
-        yield Substitution(span.of(line[1] * (k - line[0])))  # so that equal sums look alike
+        index = k * (each.sign(base) or 1)
+        yield Substitution(span.of(line[1] * (index - line[0])))  # so that equal sums look alike
     if ratio is not None and polynomial != 1:
         yield from _gosper(polynomial, core, ratio, k, each, remainder=True)
     parts = (

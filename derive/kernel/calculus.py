@@ -16,7 +16,7 @@ from gatheory.derive.kernel.facts import (
     all_of,
     below,
 )
-from gatheory.derive.kernel.functions import Held, derivative, regularity
+from gatheory.derive.kernel.functions import Area, Held, Total, derivative, regularity
 from gatheory.derive.kernel.limits import approach, eventual_sign, limit
 from gatheory.derive.kernel.meaning import Meaning, Names, Need, facts_of
 from gatheory.derive.kernel.relations import settle
@@ -157,7 +157,8 @@ class Calculus(Meaning):
                 continue  # a limit is taken over the side on which its body exists
             near.require(facts_of(needs), f"{body} may be undefined near the limit")
             try:
-                results.append(limit(_endless(value, x, point, self), x, point, side, self.context))
+                bounds = _sandwich(_endless(value, x, point, self), x, near, self.checker)
+                results.append(_common_limit(bounds, x, point, side, self.context))
             except UndefinedError as error:
                 results.append(error)
         self.checker.rules.append("a series expansion")
@@ -280,6 +281,43 @@ def _endless(value: Expr, x: Symbol, point: Expr, reading: Calculus) -> Expr:
             endless = type(held).of(body, t, low, S.Infinity)
             return factor * settle(endless, reading.context, reading.checker)
     return value
+
+
+def _sandwich(value: Expr, x: Symbol, context: Context, checker: Checker) -> list[Expr]:
+    """Bounds on a value that is linear in one integral or sum of a monotone body."""
+    if len(found := value.atoms(Held)) != 1 or x not in (held := found.pop()).free_symbols:
+        return [value]
+    t, stand_in = Dummy("t", real=True), Dummy(real=True)
+    span = Span(*held.opened())
+    curve, linear = Span(span.at(t), t, span.low, span.high), value.xreplace({held: stand_in})
+    if span.low.is_infinite or span.high.is_infinite or derivative(linear, stand_in).has(stand_in):
+        return [value]
+    context.require_regular(linear, stand_in, "smooth")
+    if isinstance(held, Total):
+        context.require([below(span.low, span.high, strict=False)], "a sum may be empty")
+    region = integrals.inside(curve, context, strict=False)
+    region.require_regular(curve.body, t, "smooth")
+    slope = derivative(curve.body, t)
+    if not (region.holds(Fact(">=", slope)) or region.holds(Fact("<=", slope))):
+        return [value]
+    ends = [curve.at(span.low), curve.at(span.high)]
+    if isinstance(held, Total):
+        bounds = [settle(Area.of(*curve), context, checker) + end for end in ends]
+    else:
+        bounds = [(span.high - span.low) * end for end in ends]
+    checker.rules.append("a sandwich")
+    return [linear.xreplace({stand_in: bound}) for bound in bounds]
+
+
+def _common_limit(bounds: list[Expr], x: Symbol, point: Expr, side: int, context: Context) -> Expr:
+    if len(bounds) == 1:
+        return limit(bounds[0], x, point, side, context)
+    try:
+        one, other = (limit(bound, x, point, side, context) for bound in bounds)
+    except UndefinedError:  # which says nothing of the value between them
+        raise OpenError("a bound has no finite limit") from None
+    context.require_zero(one - other)
+    return one
 
 
 def _agreed(results: list[Expr | UndefinedError], context: Context) -> Expr:

@@ -138,10 +138,11 @@ class Logarithms:
 
 
 @dataclass(frozen=True)
-class Squares:
-    """A difference of terms of one sign, this the first: compare their squares."""
+class Powers:
+    """A difference of terms of one sign, this the first: compare their powers of this order."""
 
     first: Expr
+    order: int
 
 
 @dataclass(frozen=True)

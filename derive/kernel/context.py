@@ -111,6 +111,9 @@ class Context:
             return sign in SIGNS[fact.op]
         if self._entails(fact):
             return True
+        product = _exponential_of(e)
+        if product is not None and self._is_defined(e) and self.holds(Fact(fact.op, product - 1)):
+            return True
         if self.eventually and (sign := self.eventually(e)) is not None:
             return sign in SIGNS[fact.op]
         simpler = self.simplify(e)
@@ -176,23 +179,32 @@ class Context:
 
     def is_open_sign(self, u: Expr) -> bool:
         """Whether u has a sign at every point, so that cases cover all, and it is not known."""
-        defined = all_of(*regularity(u, Symbol("#"), "defined"))
-        return self.holds(defined) and self.sign(u) is None
+        return self._is_defined(u) and self.sign(u) is None
+
+    def _is_defined(self, e: Expr) -> bool:
+        return self.holds(all_of(*regularity(e, Symbol("#"), "defined")))
 
     def _cancels(self, factor: Expr) -> bool:
         """Whether a whole-number combination of logarithms, or of angles, is zero."""
         atoms = {term.as_coeff_Mul()[1] for term in Add.make_args(factor)}
         if len(atoms) < 2:
             return False
-        if all(isinstance(atom, log) for atom in atoms):
-            terms = (term.as_coeff_Mul() for term in factor.args)
-            return self.shows(Fact("=", Mul(*(a.args[0] ** count for count, a in terms)) - 1), 0)
+        if (exponential := _exponential_of(factor)) is not None:
+            return self.shows(Fact("=", exponential - 1), 0)
         if all(isinstance(atom, atan | asin) or atom is S.Pi for atom in atoms):
             counts = (term.as_coeff_Mul() for term in factor.args)
             angle = factor / gcd(*(int(count) for count, atom in counts if atom is not S.Pi))
             small = self.holds(within(angle, -S.Pi, S.Pi))
             return small and self.shows(Fact("=", sin(angle, evaluate=False)), 0)
         return False
+
+
+def _exponential_of(e: Expr) -> Expr | None:
+    """exp(e), if e is a sum of small multiples of logarithms."""
+    terms = [term.as_coeff_Mul() for term in Add.make_args(e)]
+    if len(terms) > 1 and all(isinstance(f, log) and abs(c) < 1000 for c, f in terms):
+        return Mul(*(f.args[0] ** count for count, f in terms))
+    return None
 
 
 def _conjuncts(fact: Fact) -> list[Fact]:

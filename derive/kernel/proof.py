@@ -85,6 +85,7 @@ def side(node: Node, reading: Calculus) -> Expr:
     except UndefinedError as error:
         if error.infinity is None or node.op not in ("Limit", "Integral", "Sum", "Product"):
             raise
+        reading.checker.rules.append("a series expansion")
         return error.infinity
 
 
@@ -112,5 +113,8 @@ def infinite_claim_holds(claim: Node, left: Expr, right: Expr) -> bool:
     """A divergent integral or sum may be compared with a written `oo`, and with nothing else."""
     cores = [node.args[0] if node.op == "neg" else node for node in claim.args]
     meant = any(node.op == "oo" for node in cores) or all(node.op == "Limit" for node in cores)
-    order = 0 if left == right else 1 if left is S.Infinity or right is S.NegativeInfinity else -1
-    return meant and order in SIGNS[claim.op]
+    return meant and infinite_order(left, right) in SIGNS[claim.op]
+
+
+def infinite_order(left: Expr, right: Expr) -> int:
+    return 0 if left == right else 1 if left is S.Infinity or right is S.NegativeInfinity else -1

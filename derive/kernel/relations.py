@@ -15,8 +15,8 @@ from gatheory.derive.kernel.certificates import (
     Induction,
     Logarithms,
     MeanValue,
+    Powers,
     Span,
-    Squares,
 )
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import Fact, OpenError, UndefinedError, below, within
@@ -66,16 +66,16 @@ def _check(certificate: object, goal: Fact, context: Context, checker: Checker, 
             context.require([Fact(">", first), Fact(">", second)], "a side may not be positive")
             checker.rules.append("logarithms")
             show(op, context.simplify(log(first) - log(second)))
-        case Squares(first):
+        case Powers(first, order) if order > 1:
             context.require_regular(first, Dummy(), "defined")
             sign = 1 if context.holds(Fact(">=", first)) else -1
             sides = [Fact(">=", sign * first), Fact(">=", sign * (first - e))]
             context.require(sides, "the sides may differ in sign")
-            checker.rules.append("squaring")
-            show(op, sign * (first**2 - (first - e) ** 2))
+            checker.rules.append("raising to a power")
+            show(op, sign * ((sign * first) ** order - (sign * (first - e)) ** order))
         case Cases(u) if context.is_open_sign(u):
             for case in context.cases(u):
-                show(op, e, case)
+                show(op, settle(e.xreplace(case.values), case, checker), case)
         case Cover(low, high) if op != "=" and len(e.free_symbols) == 1:
             (x,) = e.free_symbols
             context.require([within(x, low, high, strict=False)], "outside the range")
@@ -201,6 +201,10 @@ def _termwise(goal: Fact, context: Context, checker: Checker, depth: int) -> Non
     nonempty = context.holds(below(common.low, common.high + int(kind is Total)))
     if goal.op != "=" and kind is Area:
         context.require([below(common.low, common.high, strict=False)], "the ends may be reversed")
+    length = common.high - common.low + int(kind is Total)
+    apart = context.holds(Fact(">=", rest)) and inner.holds(Fact(">=", gathered.body))
+    if goal.op != "=" and nonempty and not (apart or length.is_infinite):
+        gathered, rest = common.of(gathered.body + rest / length), S.Zero
     weak = _WEAK[goal.op]
     strict = goal.op == ">" and nonempty and not context.holds(Fact(">", rest))
     checker.rules.append("comparison term by term")

@@ -52,6 +52,9 @@ INTEGRALS: Table = {
         (1 - 2 ** (1 - s)) * Zeta(s) / RGamma(s),
         _above(1, s),
     ),
+    "Frullani's integral": lambda x, a, b: Entry(
+        (exp(-a * x) - exp(-b * x)) / x, ZERO, oo, log(b / a), _above(0, a, b)
+    ),
     "Dirichlet's integral": lambda x, a: Entry(
         sin(a * x) / x, ZERO, oo, pi * a / Size(a) / 2, Fact("!=", a)
     ),

@@ -7,13 +7,13 @@ from typing import Any
 
 import flint
 from flint import acb, arb
-from sympy import Add, Dummy, Expr, Integer, Mul, Pow, S, Symbol, atan, cos, exp, log, sin
+from sympy import Add, Dummy, Expr, Integer, Mul, Pow, Rational, S, Symbol, atan, cos, exp, log, sin
 
 from gatheory.derive.kernel import integrals, sums
 from gatheory.derive.kernel.balls import MAX_TERMS, Ball, evaluate
 from gatheory.derive.kernel.certificates import Checker, Span
 from gatheory.derive.kernel.context import Context
-from gatheory.derive.kernel.facts import Fact, OpenError
+from gatheory.derive.kernel.facts import Fact, OpenError, within
 from gatheory.derive.kernel.functions import Area, Floor, Held, Phi, Size, Total, derivative
 
 
@@ -26,7 +26,7 @@ def enclose_held(e: Expr, bits: int, checker: Checker) -> dict[Expr, Ball]:
             with suppress(OpenError):
                 if isinstance(held, Area):
                     found[held] = _integral(span, min(bits, 320), checker)
-                elif span.high - span.low >= MAX_TERMS:
+                elif span.high is S.Infinity or evaluate(span.high - span.low, {}) >= MAX_TERMS:
                     found[held] = _series(span, bits, checker)
     return found
 
@@ -93,15 +93,41 @@ def _integral(span: Span, bits: int, checker: Checker) -> Ball:
     if low.is_infinite:
         return _integral(Span(span.at(-x), x, -high, S.Infinity), bits, checker)
     with flint.ctx.workprec(bits):
-        tail = 0
+        rest, margin = 0, Rational(1, 2 ** (2 * bits // 3))
         if high.is_infinite:
-            high = Size(low) + bits // 2
-            tail = _tail(span._replace(low=high), Area, checker)
+            high = Size(low) + 6 * bits
+            rest += _tail(span._replace(low=high), Area, checker)
+        elif not _is_bounded(body, x, high - margin, high):
+            high -= margin
+            rest += _sliver(span._replace(low=high), checker)
+        if not _is_bounded(body, x, low, low + margin):
+            low += margin
+            rest += _sliver(span._replace(high=low), checker)
         ends = (arb(evaluate(end, {})) for end in (low, high))
         value = acb.integral(
-            lambda z, analytic: _complex(body, x, z, analytic), *ends, eval_limit=20_000
+            lambda z, analytic: _complex(body, x, z, analytic), *ends, eval_limit=30_000
         )
-        return value.real + tail
+        return value.real + rest
+
+
+def _is_bounded(e: Expr, x: Symbol, low: Expr, high: Expr) -> bool:
+    hull = arb(evaluate(low, {})).union(arb(evaluate(high, {})))
+    return bool(arb(evaluate(e, {x: hull})).is_finite())
+
+
+def _sliver(span: Span, checker: Checker) -> Ball:
+    """A ball around zero that holds the integral over a tiny range beside a singular end."""
+    x, region = span.x, integrals.inside(span, Context())
+    hull = arb(evaluate(span.low, {})).union(arb(evaluate(span.high, {})))
+    scale, singular = arb(0, 1), S.One
+    for factor in Mul.make_args(span.body):
+        if isinstance(factor, sin):
+            singular *= Size(factor.args[0])
+        elif _is_bounded(factor, *span[1:]):
+            scale *= evaluate(factor, {x: hull})
+        elif not region.holds(within(factor, S.NegativeOne, S.One, strict=False)):
+            singular *= Size(factor)
+    return scale * evaluate(integrals.integrate(span.of(singular), Context(), checker), {})
 
 
 def _complex(e: Expr, x: Symbol, z: Any, analytic: bool) -> Any:

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import sympy
 from flint import arb
-from sympy import Abs, Expr, Integer, Rational, S, Symbol, cos, sin
+from sympy import Abs, Expr, Integer, Rational, S, Symbol, cos, exp, sin
 
 from gatheory.derive.kernel.balls import enclose
 from gatheory.derive.kernel.facts import Fact, OpenError
@@ -16,6 +16,7 @@ from gatheory.derive.search.trial import Trial
 
 WILD_POINTS = 250
 WHOLE_NUMBERS = 150
+_FAR = [exp(sign * Integer(10) ** digits) for digits in (3, 6, 30) for sign in (1, -1)]
 
 
 def kinks(trial: Trial) -> list[Expr]:
@@ -63,7 +64,14 @@ def awkward_points(trial: Trial) -> Iterator[Point]:
     for start in islice(sampler.simple(), 1):
         for n in (n for n in sampler.order if n.is_integer):
             values = [*range(-10, WHOLE_NUMBERS), *_near_misses(trial, n)]
-            yield from filter(sampler.admits, (start | {n: Integer(value)} for value in values))
+            line = [start | {n: Integer(value)} for value in values]
+            yield from filter(sampler.admits, line)
+            for m in (m for m in sampler.order if m != n and trial.claim.op == "!="):
+                touching = (other for point in line for other in sampler.whole_edges(m, point))
+                yield from filter(sampler.admits, touching)
+        for x in sampler.order:
+            values = [Integer(10) ** 1000] if x.is_integer else _FAR
+            yield from filter(sampler.admits, (start | {x: s * v} for v in values for s in (1, -1)))
     if trial.claim.op not in ("=", "!="):
         yield from _tightest(trial, sampler)
 
@@ -142,6 +150,8 @@ def is_plain(point: Point) -> bool:
 def simplest(trial: Trial, point: Point) -> Point:
     """Round each coordinate as far as the claim still fails."""
     sampler = trial.sampler()
+    if any(abs(value) in _FAR for value in point.values()):
+        return point
     for x, value in point.items():
         near = rational_near(value)
         rounded = [near.limit_denominator(10**j) for j in (0, 1, 2, 3, 4, 6, 9, 12, 16, 20, 30)]

@@ -14,6 +14,7 @@ from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import OpenError
 from gatheory.derive.kernel.functions import Held
 from gatheory.derive.kernel.proof import Setting, prove
+from gatheory.derive.patience import at_most
 from gatheory.derive.search.points import Point
 from gatheory.derive.search.trial import Trial
 from gatheory.derive.symbolic import from_sympy, standard
@@ -36,7 +37,7 @@ def suggest(trial: Trial, point: Point, advisor: Heuristics, asymptotic: bool) -
     for words, claim, givens in _changes(trial, point, asymptotic):
         if advisor.late:
             break
-        with suppress(OpenError):
+        with suppress(OpenError), at_most(SECONDS / 2):
             other = Trial(claim, Setting(names, [*trial.setting.givens, *givens], advisor))
             points = other.sampler().take(8)
             if points and all(other.quickly(p).kind != "fails" for p in points):

@@ -14,7 +14,7 @@ from sympy import Expr, Integer, Rational, S, Symbol
 from gatheory.derive.kernel.balls import PRECISIONS, enclose, sign_at
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError
-from gatheory.derive.kernel.functions import Held
+from gatheory.derive.kernel.functions import Held, RGamma
 from gatheory.derive.kernel.solver import Problem
 
 Point = dict[Symbol, Expr]
@@ -65,10 +65,7 @@ def truth(fact: Fact, point: Point) -> bool | None:
 
 def exactly(fact: Fact, point: Point) -> bool | None:
     """Decide by algebra, where a ball cannot tell a value from zero."""
-    if (
-        any(height(value) > 200 for value in point.values())
-        and not fact.expr.is_rational_function()
-    ):
+    if not is_tractable(fact.expr, point):
         return None
     there, context = fact.at(point), Context()
     with suppress(OpenError):
@@ -76,6 +73,15 @@ def exactly(fact: Fact, point: Point) -> bool | None:
             return 0 in SIGNS[fact.op]
         return True if context.holds(there) else False if context.holds(there.negated()) else None
     return None
+
+
+def is_tractable(e: Expr, point: Point) -> bool:
+    """Whether putting the point in leaves no huge power or factorial to compute."""
+    if any(height(value) > 200 for value in point.values()) and not e.is_rational_function():
+        return False
+    exponents = (power.as_base_exp()[1] for power in e.atoms(sympy.Pow, sympy.exp))
+    sizes = [*exponents, *(factorial.args[0] for factorial in e.atoms(RGamma))]
+    return not any(abs(enclose(u, point, 80)) > 4000 for u in sizes)
 
 
 def height(value: Expr) -> float:
@@ -193,6 +199,11 @@ class Sampler:
 
         for rank in range(60):
             yield from extend({}, rank)
+
+    def whole_edges(self, x: Symbol, point: Point) -> Iterator[Point]:
+        """The point, with x moved to each whole zero of a landmark."""
+        others = {key: value for key, value in point.items() if key != x}
+        return (point | {x: edge} for edge in self._edges(x, others) if edge.is_Integer)
 
     def wild(self, attempts: int) -> Iterator[Point]:
         for _ in range(attempts if self.order else 0):

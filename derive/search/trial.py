@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import flint
 from flint import arb
 from mpmath import mp
-from sympy import Expr, S, count_ops
+from sympy import Expr, count_ops
 
 from gatheory.derive.document import InputError
 from gatheory.derive.kernel.balls import PRECISIONS, Ball, evaluate, sign_of
@@ -16,10 +16,10 @@ from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError, UndefinedError
 from gatheory.derive.kernel.functions import Held
 from gatheory.derive.kernel.meaning import Need
-from gatheory.derive.kernel.proof import Setting, infinite_claim_holds, side
+from gatheory.derive.kernel.proof import Setting, infinite_claim_holds, infinite_order, side
 from gatheory.derive.search.enclosures import enclose_held
 from gatheory.derive.search.estimates import estimate
-from gatheory.derive.search.points import Point, Sampler, exactly, height, truth
+from gatheory.derive.search.points import Point, Sampler, exactly, height, is_tractable, truth
 from gatheory.derive.symbolic import from_sympy, standard
 from gatheory.derive.syntax import Node
 
@@ -91,12 +91,10 @@ class Trial:
                 return Finding("fails", f"a part of it {error}")
         except OpenError:
             pass
-        coarse = (
-            found.kind == "holds" and found.digits is not None and found.digits < ESTIMATE_DIGITS
-        )
-        return (
-            self.estimated(point, ESTIMATE_DIGITS) if coarse or found.kind == "unknown" else found
-        )
+        if found is UNKNOWN or (found.digits or ESTIMATE_DIGITS) < ESTIMATE_DIGITS:
+            estimated = self.estimated(point, ESTIMATE_DIGITS)
+            return found if estimated is UNKNOWN else estimated
+        return found
 
     def _values(self, point: Point) -> Point:
         return point | {
@@ -127,53 +125,40 @@ class Trial:
             if not (met := truth(need.fact, point)):
                 undefined = met is False and need.certain
                 return Finding("fails", f"{need.node} is undefined") if undefined else UNKNOWN
-        allowed, difference = SIGNS[self.claim.op], left - right
         if left.is_infinite or right.is_infinite:
             return self._infinite(left, right, point)
-        found = UNKNOWN
+        found, strict = UNKNOWN, 0 not in SIGNS[self.claim.op]
         for bits in precisions:
-            known = (
-                enclose_held(difference, bits, self.setting.checker)
-                if held and bits <= 1500
-                else {}
-            )
+            balls = held and bits <= 1500
+            known = enclose_held(left - right, bits, self.setting.checker) if balls else {}
             with flint.ctx.workprec(bits):
                 known |= {x: evaluate(value, {}) for x, value in point.items()}
-                a, b, gap = (evaluate(e, known) for e in (left, right, difference))
-                if (sign := sign_of(gap)) in allowed:
+                gap = evaluate(left - right, known)
+                if (sign := sign_of(gap)) in SIGNS[self.claim.op]:
                     return Finding("holds")
                 if sign is not None:
-                    reason = (
-                        "the sides are equal"
-                        if sign == 0
-                        else f"the sides differ by {_decimal(abs(gap), 3)}"
-                    )
-                    return _failure(reason, (_shown(e, point, known, gap) for e in (left, right)))
-                if not (gap.is_finite() or held):
+                    sharp = sign == 0 or arb(gap).rel_accuracy_bits() > 12
+                    if sharp or held or bits == precisions[-1]:
+                        amount = f" by {_decimal(abs(gap), 3)}" if sharp else ""
+                        reason = f"the sides differ{amount}" if sign else "the sides are equal"
+                        return _failure(reason, (_shown(e, point, known, gap) for e in sides[:2]))
+                elif gap.is_finite():
+                    found = _agreement(gap, evaluate(left, known), bits) or found
+                elif not held:
                     break
-                scale = max(arb(a).abs_upper(), arb(b).abs_upper())
-                if (
-                    gap.is_finite()
-                    and (loss := gap.abs_upper() / (scale if arb(a) != 0 else 1)) < 1e-15
-                ):
-                    digits = int(float((-loss.log() / arb(10).log()).mid().min(arb(bits * 0.3))))
-                    found = Finding("holds", digits=digits)
-        if 0 not in allowed or (found is UNKNOWN and not difference.has(Held)):
-            met = exactly(Fact(self.claim.op, difference), point)
-            if met is False:
-                reason = "the relation fails exactly" if 0 in allowed else "the sides are equal"
-                return _failure(reason, (str(_exact(e, point) or "") for e in (left, right)))
-            return Finding("holds") if met else UNKNOWN
-        return found
+        if not strict and (found is not UNKNOWN or (left - right).has(Held)):
+            return found
+        if (met := exactly(Fact(self.claim.op, left - right), point)) is False:
+            reason = "the sides are equal" if strict else "the relation fails exactly"
+            return _failure(reason, (str(_exact(e, point) or "") for e in (left, right)))
+        return Finding("holds") if met else UNKNOWN
 
     def _infinite(self, left: Expr, right: Expr, point: Point) -> Finding:
         if infinite_claim_holds(self.claim, left, right):
             return Finding("holds")
-        order = (
-            0 if left == right else 1 if left is S.Infinity or right is S.NegativeInfinity else -1
-        )
-        if order in SIGNS[self.claim.op]:
-            return UNKNOWN
+        limits = any(node.op == "Limit" for node in self.claim.walk())
+        if limits and infinite_order(left, right) in SIGNS[self.claim.op]:
+            return UNKNOWN  # many would accept "the limit is above 1" of one that is infinite
         infinite = [
             node for node, e in zip(self.claim.args, (left, right), strict=True) if e.is_infinite
         ]
@@ -182,6 +167,14 @@ class Trial:
             "only one side is infinite",
         )
         return _failure(reason, (str(_exact(e, point) or "finite") for e in (left, right)))
+
+
+def _agreement(gap: arb, side: Ball, bits: int) -> Finding | None:
+    """How many digits of the sides a ball around zero shows to agree, if enough do."""
+    loss = gap.abs_upper() / (arb(side).abs_upper() if arb(side) != 0 else 1)
+    if not loss < 1e-15:
+        return None
+    return Finding("holds", digits=int(min(-float(loss.log_base(10)), 0.3 * bits)))
 
 
 def _failure(reason: str, sides: Iterable[str]) -> Finding:
@@ -195,8 +188,7 @@ def _decimal(value: Ball, digits: int) -> str:
 
 def _exact(e: Expr, point: Point) -> Node | None:
     """The value in closed form, if that is short."""
-    tall = any(height(value) > 14 for value in point.values())
-    if e.has(Held) or (tall and not e.is_rational_function()):
+    if e.has(Held) or not is_tractable(e, point):
         return None
     with suppress(OpenError, InputError):
         value = e.xreplace(point)
