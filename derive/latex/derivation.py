@@ -80,6 +80,16 @@ def step_lines(result: Result, derived: Iterable[Definition], notation: Notation
     return lines
 
 
+def solved_for(result: Result, derived: Iterable[Definition]) -> list[Definition]:
+    """The defs that were derived as the unknown of an equation, so are used before they stand."""
+    places = {
+        checked.step.place
+        for checked, is_whole_side in shortened(result)
+        if checked.outcome.derived is not None and not is_whole_side
+    }
+    return [definition for definition in derived if definition.place in places]
+
+
 def definition_lines(definitions: Iterable[Definition], notation: Notation) -> list[Line]:
     return [
         Line(notation.box(left), "=", notation.box(right), "" if index else definition.note)
@@ -88,14 +98,20 @@ def definition_lines(definitions: Iterable[Definition], notation: Notation) -> l
     ]
 
 
+def stated(definitions: Iterable[Definition], notation: Notation) -> list[str]:
+    """The directives that define these in full, less any whose spelling would be misread."""
+    whole = (replace(d, body=expand(d.body, notation.definitions)) for d in definitions)
+    return [
+        f"def {notation.expression(head)} = {notation.expression(body)}"
+        for head, body in (notation.equations(d)[0] for d in whole if d.body.op != "Recurrence")
+        if notation.reads_back(head) and notation.reads_back(body)
+    ]
+
+
 def directives(
     wanted: Sequence[str], nodes: Iterable[Node], defined: Iterable[Definition], notation: Notation
 ) -> str:
     """The comments before a display. It is skipped if a spelling would read as something else."""
     if not all(map(notation.reads_back, nodes)):
-        wanted = ["skip"]
-        for definition in defined:
-            whole = replace(definition, body=expand(definition.body, notation.definitions))
-            if all(notation.reads_back(side) for side in notation.equations(whole)[0]):
-                wanted.insert(-1, f"def {notation.definition(whole)}")
+        wanted = [*stated(defined, notation), "skip"]
     return "".join(f"% gatheory: {directive}\n" for directive in wanted)

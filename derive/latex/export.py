@@ -12,7 +12,7 @@ from gatheory.derive.latex.boxes import glyphs
 from gatheory.derive.latex.notation import Notation
 from gatheory.derive.latex.prose import escape, prose
 from gatheory.derive.results import Erratum, Report, Result, StepResult
-from gatheory.derive.syntax import Node
+from gatheory.derive.syntax import BINDERS, Node
 
 PAGE_WIDTH = 45.0  # ems: A4 at 10 pt, with the margins below
 FRAGMENT_WIDTH = 32.5  # the narrowest text block of the standard classes
@@ -59,6 +59,7 @@ class _Writer:
         self.report, self.document, self.width, self.labels = report, report.document, width, labels
         self.notation = Notation.of(self.document)
         self.letters = {tex[0] for tex in self.notation.variables.values()}
+        self.numbered: dict[str, str] = {}  # a claim's label -> that of its equation
         self.claims = {
             self.document.id_of(c.label): c for c in self.document.claims if c.kind != "erratum"
         }
@@ -107,6 +108,8 @@ class _Writer:
     def _reference(self, label: str) -> str:
         if _is_number(label):
             return f"({label})"
+        if label in self.numbered:
+            return rf"\eqref{{{self.numbered[label]}}}"
         return _title(label) if _TABLE.fullmatch(label) else rf"\emph{{{escape(label)}}}"
 
     def _rests_on(self, result: Result) -> str:
@@ -129,12 +132,11 @@ class _Writer:
         if _TABLE.fullmatch(label):
             return rf"\paragraph{{{_title(label)}.}} {self._sentence(title)}"
         if title:
-            tail = f" ({self._reference(label)})" * (
-                result.id in self.cited and not _is_number(label)
-            )
+            is_named = self.document.built_in and result.id in self.cited and not _is_number(label)
+            tail = f" ({self._reference(label)})" * is_named
             return rf"\paragraph{{{prose(title.rstrip('.'), self.letters)}{tail}.}}"
-        is_anonymous = re.fullmatch(r"line[- ]\d+.*", label) or _is_number(label)
-        return r"\noindent" if is_anonymous else rf"\paragraph{{{escape(label)}.}}"
+        is_anonymous = re.fullmatch(r"line[- ]\d+.*|\w+:.*", label) or _is_number(label)
+        return r"\medskip\noindent" if is_anonymous else rf"\paragraph{{{escape(label)}.}}"
 
     def _erratum_title(self, label: str) -> str:
         title = _title(label)
@@ -144,10 +146,14 @@ class _Writer:
         step, point = checked.step, checked.outcome.counterexample
         if isinstance(step, Unread):
             return rf"\textbf{{Not read:}} {escape(step.source)} --- {self._sentence(step.reason)}"
+        if checked.verdict == "unread":
+            return (
+                rf"\textbf{{Not settled:}} {self._sentence(checked.outcome.reason.split('. ')[0])}"
+            )
         if checked.verdict != "refuted" or not point:
             return ""
         values = [f"${self.notation.name(key)}$ = {escape(value)}" for key, value in point.items()]
-        return f"A step marked false fails at {_listed(values)}."
+        return f"The step marked false fails at {_listed(values)}."
 
     # Mathematics
 
@@ -159,6 +165,7 @@ class _Writer:
         while key in self.labels:
             key += f"-{len(self.labels)}"
         self.labels.add(key)
+        self.numbered[label] = key
         return rf"\tag{{{label}}}" * _is_number(label) + rf"\label{{{key}}}"
 
     def _needed(self, nodes: Iterable[Node]) -> list[Definition]:
@@ -180,15 +187,24 @@ class _Writer:
     def _steps(self, result: Result, nodes: Sequence[Node], derived: Sequence[Definition]) -> str:
         lines = derivation.step_lines(result, derived, self.notation)
         givens = ", ".join(self.notation.expression(given.condition) for given in result.givens)
-        wanted = [f"given {givens}"] * bool(givens) + ["claim"]
+        wanted = derivation.stated(derivation.solved_for(result, derived), self.notation)
+        wanted += [f"given {givens}"] * bool(givens) + ["claim"]
         heads = [self.notation.equations(definition)[0][0] for definition in derived]
         comments = derivation.directives(wanted, [*nodes, *heads], derived, self.notation)
-        if _TABLE.fullmatch(result.claim.label) and len(lines) > 1:
+        # Read back, a name should stand for its result, and not for the calculus that led there.
+        is_hard = any(part.op in BINDERS for node in nodes for part in node.walk())
+        is_table = bool(_TABLE.fullmatch(result.claim.label)) and len(lines) > 1
+        restated = is_table or (is_hard and not comments.endswith("skip\n"))
+        after = derivation.stated(derived, self.notation) if restated else []
+        if is_table:
             steps = [checked for checked, _ in derivation.shortened(result)]
-            return tables.values(steps, self.notation, self.width)
-        # The number goes beside the form that a paper prints, if a note says which that is.
-        printed = [index for index, line in enumerate(lines) if "as printed" in line.reason]
-        return comments + align(lines, self.width, self._ending(result), max(printed, default=-1))
+            text = tables.values(steps, self.notation, self.width)
+        else:  # the number goes beside the form that a paper prints, if a note says which that is
+            printed = [index for index, line in enumerate(lines) if "as printed" in line.reason]
+            text = comments + align(
+                lines, self.width, self._ending(result), max(printed, default=-1)
+            )
+        return text + "".join(f"\n% gatheory: {directive}" for directive in after)
 
     def _result(self, result: Result) -> str:
         steps = [checked.step for checked in result.steps if isinstance(checked.step, Step)]

@@ -86,6 +86,9 @@ class Notation:
         taken = {r"\pi", r"\infty", r"\mathrme", r"\mathrmd", *heads}
         for key in sorted(names, key=lambda key: (key not in self.spellings, -len(key), key)):
             tex = self._spelling(key)
+            if "@" in key:  # a draft's own name, in its second meaning
+                self.variables[key] = tex
+                continue
             while (seen := look(glyphs(tex))) in taken and key not in self.definitions:
                 plain = spelling.spelled_out(key)
                 tex = tex + "'" if tex.startswith(plain) or seen in heads else plain
@@ -118,10 +121,6 @@ class Notation:
         if body.op == "Recurrence":
             return [(n.args[0], n.args[1]) for n in body.args[0].walk() if n.op == "="]
         return [(Node("call" if parameters else "name", parameters, definition.name), body)]
-
-    def definition(self, definition: Definition) -> str:
-        sides = (map(self.expression, pair) for pair in self.equations(definition))
-        return r", \quad ".join(" = ".join(pair) for pair in sides)
 
     def conditions(self, conditions: Iterable[Node]) -> list[str]:
         return [box.tex for box in self.condition_boxes(conditions)]
@@ -159,8 +158,11 @@ class Notation:
         return condition.op == "=" and len({look(self.box(side)) for side in condition.args}) == 1
 
     def reads_back(self, node: Node) -> bool:
-        """Whether no name in it is spelled as something else: as σ², or as another name."""
+        """Whether it has no recurrence, and no name spelled as σ² or as another name is."""
         for part in node.walk():
+            found = self.definitions.get(part.text) if part.op == "call" else None
+            if found and found.body.op == "Recurrence":
+                return False
             if part.op in ("name", "call", "hole") and (own := self.spellings.get(part.text)):
                 is_shared = part.text in self.definitions and own.removesuffix("#0") in self._plain
                 if re.search(r"#[1-9]|\^\{?\d", own) or is_shared:
@@ -426,7 +428,8 @@ class Notation:
             glyphs(r"\text{otherwise}") if test.op == "true" else row(r"\text{if }", self.box(test))
             for test in args[1::2]
         ]
-        rows = r" \\ ".join(f"{{}}{v.tex} & {t.tex}" for v, t in zip(values, tests, strict=True))
+        rows = r" \\ ".join(f"{v.tex} & {t.tex}" for v, t in zip(values, tests, strict=True))
+        rows = rows.replace(r"\\ [", r"\\ {}[")  # or it would be taken for an option
         width = max(box.width for box in values) + max(box.width for box in tests) + 2.5
         return Box(rf"\begin{{cases}} {rows} \end{{cases}}", width, 3)
 

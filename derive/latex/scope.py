@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from gatheory.derive.document import Definition, Document, Given, Place, expand
+from gatheory.derive.document import Definition, Document, Given, InputError, Place, expand
 from gatheory.derive.latex.calculus import ANTIDERIVATIVE
 from gatheory.derive.latex.calls import LETTER_FUNCTIONS
 from gatheory.derive.latex.names import Name, Symbols, differentiated
@@ -169,18 +169,32 @@ class Scope:
             side.unknown = f"unknown function {key}"
         self.varying.update((key, variable) for arg in args for variable in arg.free)
         self._spell(key)
-        return self._opaque(str(call := Node("call", tuple(args), key)), call, head.mentions)
-
-    def _opaque(self, key: str, node: Node, mentions: frozenset[str]) -> Node:
-        """A variable for a value that depends, in an unknown way, on the names in it."""
-        free = mentions.union(*(self.expand(arg).free for arg in node.args))
-        inner = [found.mentions for k in free if (found := self.symbols.names.get(written(k)))]
+        call = Node("call", tuple(args), key)
+        if any(part.op == ANTIDERIVATIVE for part in call.walk()):
+            raise InputError("an integral with no limits cannot be read inside a function")
         own = {
-            n.text: self.document.spellings[n.text] for n in node.walk() if n.op in ("name", "call")
+            n.text: self.document.spellings[n.text] for n in call.walk() if n.op in ("name", "call")
         }
-        is_printable = all(part.op != ANTIDERIVATIVE for part in node.walk())
-        spelling = Notation(own).expression(node) if is_printable else key
-        self.symbols.note(Name(written(key), spelling, frozenset(map(written, free)).union(*inner)))
+        spelling = Notation(own).box(call, small=True).tex
+        return self._opaque(Name(str(call), spelling, head.mentions), call)
+
+    def _rate(self, derivative: Node) -> Node:
+        """A variable for dp/dt, where p has no formula."""
+        top, bottom = (arg.text for arg in derivative.args[:2])
+        order, spelled = "" if derivative.text == "1" else derivative.text, self.document.spellings
+        plain, raised = f"^{order}" * bool(order), f"^{{{order}}}" * bool(order)
+        spelling = (
+            rf"\frac{{\mathrm{{d}}{raised}{spelled[top]}}}{{\mathrm{{d}}{spelled[bottom]}{raised}}}"
+        )
+        return self._opaque(Name(f"d{plain}{top}/d{bottom}{plain}", spelling), derivative)
+
+    def _opaque(self, value: Name, node: Node) -> Node:
+        """A variable for a value that depends, in an unknown way, on the names in it."""
+        key, free = value.key, value.mentions.union(*(self.expand(arg).free for arg in node.args))
+        inner = [found.mentions for k in free if (found := self.symbols.names.get(written(k)))]
+        self.symbols.note(
+            Name(written(key), value.spelling, frozenset(map(written, free)).union(*inner))
+        )
         self.opaque.add(key)
         return self._spell(self.variables.get(key, key))
 
@@ -204,8 +218,7 @@ class Scope:
         if node.op == "Derivative" and variable.text not in free and free:
             if body.op == "name":
                 self.varying.add((written(body.text), key))
-                power = "" if node.text == "1" else f"^{node.text}"
-                return self._opaque(f"d{power}{body.text}/d{key}{power}", result, frozenset())
+                return self._rate(result)
             side.unknown = f"how {written(min(free))} depends on {key} is not stated"
         if any(is_partial(part) and variable.text in part.args[1].free for part in wide.walk()):
             side.doubt = f"a definition in it holds only for some {key}"

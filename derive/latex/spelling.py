@@ -15,7 +15,9 @@ from gatheory.derive.latex.vocabulary import (
 )
 
 MAX_SPELLING = 200
-_SYMBOLS = LETTERS | MARKS | commands("infty max min ln log mid , ; ! _ langle rangle le ge to")
+_SYMBOLS = (
+    LETTERS | MARKS | commands("infty max min ln log mid , ; ! _ langle rangle le ge ne to dots")
+)
 _WITH_ARGUMENT = ACCENTS | WORD_FONTS | LETTER_FONTS | commands("mathbf boldsymbol vec")
 # Variables that would look like the normal law or the gamma function.
 _VARIANTS = {"phi": "varphi", "Phi": "varPhi", "Gamma": "varGamma"}
@@ -36,6 +38,8 @@ def checked(spelling: str) -> str | None:
             word = re.match(r"\{[A-Za-z0-9.,-]+\}", "".join(reversed(pending)))
             del pending[len(pending) - (word.end() if word else 0) :]
             return bool(word)
+        if token == r"\frac":
+            return argument() and argument()
         if token in _WITH_ARGUMENT:
             return argument()
         return token in _SYMBOLS or bool(
@@ -43,12 +47,8 @@ def checked(spelling: str) -> str | None:
         )
 
     def argument() -> bool:
-        return (
-            bool(re.fullmatch(r"[{\w*+-]|#.", pending[-1]) or pending[-1] in LETTERS | MARKS)
-            and atom()
-            if pending
-            else False
-        )
+        token = pending[-1] if pending else ""
+        return bool(re.fullmatch(r"[{\w*+-]|#.", token) or token in LETTERS | MARKS) and atom()
 
     def items() -> bool:
         if not atom():
@@ -75,10 +75,8 @@ def checked(spelling: str) -> str | None:
 
 def outline(spelling: str) -> str:
     """One character for each symbol on the baseline: `\\Delta p_{t+1}` has two."""
-    text, count = (
-        re.sub(r"\\[A-Za-z]+", lambda m: "" if m[0] in _WITH_ARGUMENT else "x", spelling),
-        1,
-    )
+    text = re.sub(r"\\[A-Za-z]+", lambda m: "" if m[0] in _WITH_ARGUMENT else "x", spelling)
+    count = 1
     while count:
         text, count = re.subn(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]", "x", text)
     return re.sub(r"[_^] *#?.|[' ]|#0|#", "", text)

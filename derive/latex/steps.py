@@ -116,6 +116,9 @@ class _Links:
         self.antecedent = claims.last_step if chain.is_implied else None
         self.cited += [self.antecedent] if self.antecedent else []
 
+    def _orders(self, index: int) -> list[Order]:
+        return [order for order in self.orders if order.line in (0, self.signs[index].place.line)]
+
     def _resolved(self, node: Node) -> Node:
         return self.scope.resolve(node, self.place).node
 
@@ -131,18 +134,25 @@ class _Links:
             elif letters := mentioned(atoms):
                 yield Premise(None, place, letters=letters)
 
+    def _defined_as(self, index: int) -> Atoms:
+        """What the side would stand for, if it is in the place of a definition's head."""
+        if index:
+            return self.sources[index - 1] if self.signs[index - 1].text == "=:" else ()
+        keywords = {order.keyword for order in self._orders(0)}
+        is_claim = "claim" in keywords and not keywords & {"def", "assume"}
+        may_define = read_sign(self.signs[0]).text in ("=", ":=", r"\equiv") and not is_claim
+        return self.sources[1] if may_define else ()
+
     def _parsed(self) -> list[Node | InputError]:
         """Each side as written. A first side such as f(x) makes f a function from here on."""
         found: list[Node | InputError] = []
         integrated: list[str] = []
-        may_define = read_sign(self.signs[0]).text in ("=", ":=", r"\equiv")
-        may_define &= all(order.keyword != "claim" for order in self.orders)
-        for atoms, sign in zip(self.sources, [self.signs[0], *self.signs], strict=True):
-            formula = self.claims.formula(atoms, sign.place)
+        for index, atoms in enumerate(self.sources):
+            formula = self.claims.formula(atoms, self.signs[max(index - 1, 0)].place)
             formula.integrated = integrated
+            body = self._defined_as(index)
             try:
-                is_first = may_define and not found
-                head = is_first and read_head(formula.inner(atoms), self.sources[1], self.scope)
+                head = body and read_head(formula.inner(atoms), body, self.scope)
                 found.append(head or formula.whole())
             except InputError as error:
                 found.append(error)
@@ -205,12 +215,12 @@ class _Links:
             scope.used.update(names, *(scope.expand(given.condition).free for given in givens))
         return givens + [Given(condition, self.place) for condition in implied]
 
-    def _regime(self, index: int, orders: Sequence[Order], step: Node) -> tuple[Regime | None, str]:
+    def _regime(self, index: int, step: Node) -> tuple[Regime | None, str]:
         """The limit that the step is about, and why a failure there might prove nothing."""
         sign = read_sign(self.signs[index])
         if self.is_asymptotic and not (sign.is_asymptotic or sign.regime):
             return None, ""  # any regime is that of another step
-        told = [order.atoms for order in orders if order.keyword == "as"]
+        told = [order.atoms for order in self._orders(index) if order.keyword == "as"]
         written = told + [sign.regime] * bool(sign.regime)
         written += [atoms for count, atoms in self.chain.regimes if count > index]
         found = []
@@ -228,10 +238,9 @@ class _Links:
 
     def _step(self, index: int, opens: bool) -> Step:
         scope, place, sign = self.scope, self.signs[index].place, read_sign(self.signs[index])
-        orders = [order for order in self.orders if order.line in (0, place.line)]
-        keywords = {order.keyword for order in orders}
+        keywords = {order.keyword for order in self._orders(index)}
         raw = [_raised(side) for side in self.sides[index : index + 2]]
-        regime, doubt = self._regime(index, orders, apply("=", *raw))
+        regime, doubt = self._regime(index, apply("=", *raw))
         raw[0], relation, raw[1] = restated(raw[0], sign, raw[1], regime)
         left, right = sides = [scope.resolve(node, place) for node in raw]
         step = Step(left.node, "=" if ":" in relation else relation, right.node, place)
