@@ -8,49 +8,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gatheory import numeric
+from gatheory.measurement import Measurement, measure, miss
 from gatheory.numeric.checks import whole, within
-from gatheory.numeric.frequencies import Array
 from gatheory.numeric.planning import Confirmation, Plan, chance_from, modelled_chance
 from gatheory.numeric.problems import Choice
 from gatheory.numeric.search import population_range
-from gatheory.numeric.solutions import wrong_allowed
-from gatheory.simulator_process import TOO_SLOW, Batch, Simulator, UnavailableError
+from gatheory.simulator_process import TOO_SLOW, Simulator, UnavailableError
 
 _ROUNDS = 6
 _TOLERANCE = 0.004  # of a plan's quality
 _SURPLUS, _OVERSHOOT = 1.05, 0.002  # the most strength, and extra quality, that is not yet waste
-_RUNS_FOR_CHANCE = 2000  # a standard error of 0.011 at most
 _FEWEST_RUNS_FOR_CHANCE = 100  # with fewer, the model knows better
-_MOST_RECORDS = 1_000_000  # runs × generations in one batch
 _TO_FINISH = 0.9  # seconds kept back for Python to start and stop
-
-
-class _Measurement(NamedTuple):
-    """The simulator's totals, and what they give for each generation."""
-
-    runs: int
-    totals: Array
-
-    @property
-    def quality(self) -> Array:
-        return self.totals[0, :] / self.runs
-
-    @property
-    def margin(self) -> Array:
-        """Half the width of the quality's 95% interval."""
-        from scipy.special import stdtrit
-
-        variance = np.maximum(self.totals[1] / self.runs - self.quality**2, 0)
-        return np.asarray(stdtrit(self.runs - 1, 0.975) * np.sqrt(variance / (self.runs - 1)))
-
-    @property
-    def chance(self) -> Array:
-        return self.totals[2, :] / self.runs
 
 
 class _Round(NamedTuple):
     choice: Choice
-    measured: _Measurement
+    measured: Measurement
     generations: int | None  # when the goal is met, if it is
     strength: float  # as a multiple of what the goal needs; roughly proportional to the population
 
@@ -73,8 +47,8 @@ def confirm(plan: Plan, simulator: Simulator, seed: int = 0) -> Plan:
     try:
         _check_possible(plan, simulator)
         while len(rounds) < _ROUNDS and all(choice != done.choice for done in rounds):
-            measured = _measure(plan, choice, simulator, seed)
-            if measured.margin[plan.generations] > max(_TOLERANCE, _off(plan, measured) / 2):
+            measured = measure(plan, choice, simulator, seed)
+            if measured.margin[plan.generations] > max(_TOLERANCE, miss(plan, measured) / 2):
                 raise UnavailableError(TOO_SLOW)
             rounds.append(_judge(plan, choice, measured))
             choice = _next_choice(plan, rounds)
@@ -85,7 +59,7 @@ def confirm(plan: Plan, simulator: Simulator, seed: int = 0) -> Plan:
     met = [r for r in rounds if r.generations]
     met.sort(key=lambda r: plan.goal.cost(r.choice, r.generations or 0))
     for choice, so_far, *_ in met or [max(rounds, key=lambda r: r.strength)]:
-        final = _judge(plan, choice, _measure(plan, choice, simulator, seed, so_far))
+        final = _judge(plan, choice, measure(plan, choice, simulator, seed, so_far))
         if final.generations:
             break
     return _adopt(plan, final)
@@ -100,56 +74,12 @@ def _check_possible(plan: Plan, simulator: Simulator) -> None:
         raise UnavailableError(TOO_SLOW)
 
 
-def _measure(
-    plan: Plan, choice: Choice, simulator: Simulator, seed: int, so_far: _Measurement | None = None
-) -> _Measurement:
-    """Simulate in doubling batches, until enough is known or a share of the time is spent.
-
-    A first look need only show how far off the choice is. A second adds to it, for the answer.
-    """
-    goal, problem = plan.goal, plan.problem
-    horizon = goal.generations or math.ceil(plan.generations * (2 if goal.population else 1.25)) + 2
-    if plan.chance:
-        sure = plan.chance.generation or problem.papers_time(0.9999, choice)
-        horizon = max(horizon, math.ceil(1.25 * sure) + 2)
-    settings = {**problem.settings(choice), "generations": horizon}
-    # A wrong trap is worth one less than a right one at best.
-    fitness = problem.length - wrong_allowed(problem.blocks, goal.solution)
-    margin = min(0.001, (1 - min(plan.quality, goal.quality)) / 20)
-    # Runs that all end alike show no spread, so make enough to see one lose a block.
-    least_runs = max(_RUNS_FOR_CHANCE if plan.chance else 30, 3 / problem.blocks / margin)
-
-    def is_enough(known: _Measurement) -> bool:
-        if known.runs < least_runs:
-            return False
-        needed = margin if so_far else max(margin, _off(plan, known) / 10)
-        return bool(known.margin[plan.generations] <= needed)
-
-    known = first = so_far or _Measurement(0, np.zeros((3, horizon + 1)))
-    seconds, start, runs = (0.8 if so_far else 0.3) * simulator.seconds_left(), time.monotonic(), 4
-    while runs > 1 and not is_enough(known):
-        try:
-            totals = simulator.totals(Batch(settings, runs, seed << 32 | known.runs, fitness))
-        except UnavailableError:
-            if not known.runs:
-                raise
-            break
-        known = _Measurement(known.runs + runs, known.totals + totals)
-        done, spent = known.runs - first.runs, time.monotonic() - start
-        runs = min(done, int((seconds - spent) * done / spent), max(_MOST_RECORDS // horizon, 4))
-    return known
-
-
-def _off(plan: Plan, measured: _Measurement) -> float:
-    return abs(float(measured.quality[plan.generations]) - min(plan.quality, plan.goal.quality))
-
-
 def _is_limited(plan: Plan) -> bool:
     """Whether a budget or a fixed population holds the plan to the best that it can do."""
     return plan.quality < plan.goal.quality or bool(plan.goal.population and not plan.reachable)
 
 
-def _judge(plan: Plan, choice: Choice, measured: _Measurement) -> _Round:
+def _judge(plan: Plan, choice: Choice, measured: Measurement) -> _Round:
     goal, planned, quality = plan.goal, plan.generations, measured.quality
     affordable = (goal.budget or math.inf) / choice.population / choice.samples
     allowed = np.arange(quality.size) <= (goal.generations or affordable)
@@ -234,13 +164,14 @@ def _adopt(plan: Plan, chosen: _Round) -> Plan:
         chance = chance_from(
             measured.chance, generations, chance.quality, chance.confidence, measured.runs
         )
-    elif chance:
+    elif chance and changes:
         chance = modelled_chance(
             plan.problem, chosen.choice, generations, chance.quality, chance.confidence
         )
     reachable = plan.reachable
     if plan.requested_quality and (plan.goal.population or plan.goal.budget):  # nothing more to try
-        surpassed = quality >= plan.requested_quality and not chance
+        sure = not chance or chance.probability >= chance.confidence
+        surpassed = sure and quality >= plan.requested_quality
         reachable = surpassed or (reachable and bool(chosen.generations))
     return replace(
         plan,

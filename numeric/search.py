@@ -119,15 +119,15 @@ class Search:
         goal, problem = self.goal, self.problem
         if not (goal.overhead or goal.population or goal.generations or problem.mutation_rate):
             self.samples = self.samples or 1  # more individuals fight noise as well, for less
-        settled = self._over_populations
+        sized = self._over_populations
         # Mutation lets a hopeless run crawl on, so slow runs are waited for only as a last resort.
         first = [_STEPS_AT_FIRST] if problem.mutation_rate and not goal.generations else []
         for patience in [*first, STEPS_PER_TRIAL]:
             self.patience = patience
             if goal.population and not goal.generations:  # each tournament has its best samples
-                self._over_tournaments(lambda s: self._over_samples(lambda n: settled(s, n)))
+                self._over_tournaments(lambda s: self._over_samples(lambda n: sized(s, n)))
             else:
-                self._over_samples(lambda n: self._over_tournaments(lambda s: settled(s, n)))
+                self._over_samples(lambda n: self._over_tournaments(lambda s: sized(s, n)))
             if not self.best.shortfall and self.best.generations < patience / 2:
                 break
         return self._refine(self.best)
@@ -139,7 +139,7 @@ class Search:
         goal = self.goal
         affordable = (goal.budget or math.inf) / (choice.population * choice.samples)
         if affordable < (goal.generations or 1):
-            return _HOPELESS
+            return _HOPELESS._replace(cost=goal.cost(choice, 1))  # which leads to cheaper ones
         limit = goal.generations or min(
             affordable, most_cost / goal.cost(choice, 1), MOST_GENERATIONS
         )
@@ -183,11 +183,9 @@ class Search:
         return least(score, start, self.tournament or 2, self.tournament or most, self.within)
 
     def _over_samples(self, score: Callable[[int], Trial]) -> Trial:
-        goal, best = self.goal, self.best
-        start = papers_samples(self.problem, goal) if best.shortfall else best.choice.samples
-        fewest = population_range(goal, goal.tournament or 2, 1)[0] * (goal.generations or 1)
-        most = min(MOST_SAMPLES, goal.budget // fewest) if goal.budget else MOST_SAMPLES
-        return least(score, start, self.samples or 1, self.samples or most, self.within)
+        best = self.best
+        start = papers_samples(self.problem, self.goal) if best.shortfall else best.choice.samples
+        return least(score, start, self.samples or 1, self.samples or MOST_SAMPLES, self.within)
 
     def _over_populations(self, tournament: int, samples: int) -> Trial:
         goal, problem = self.goal, self.problem

@@ -14,7 +14,7 @@ from gatheory import numeric
 from gatheory.cli import app
 from gatheory.confirmation import confirm, confirmed_plan
 from gatheory.sim import simulate
-from gatheory.simulator_process import Simulator
+from gatheory.simulator_process import Simulator, UnavailableError
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +88,18 @@ def test_it_says_when_it_did_not_simulate(simulator, request_, why):
     assert plan.confirmation.status == "skipped"
     assert why in plan.confirmation.note
     assert "Not confirmed" in str(plan)
+
+
+def test_runs_that_finished_count_when_later_ones_are_late(simulator, monkeypatch):
+    def only_the_first_batches(batch, totals=simulator.totals):
+        if batch.runs > 32:
+            raise UnavailableError("late")
+        return totals(batch)
+
+    monkeypatch.setattr(simulator, "totals", only_the_first_batches)
+    plan = confirm(numeric.plan(length=200, noise_sd=10), simulator)
+    assert plan.confirmation.status in ("confirmed", "corrected")
+    assert plan.confirmation.runs == 128
 
 
 def command(line):

@@ -106,6 +106,15 @@ def test_the_search_follows_narrow_valleys(request_, rival):
     assert numeric.plan(**request_).cost < 1.05 * fixed.cost
 
 
+def test_rare_mutation_does_not_stall_the_search():
+    without = numeric.plan(length=1000)
+    assert numeric.plan(length=1000, mutation_rate=1e-7).cost < 1.05 * without.cost
+
+
+def test_a_tiny_budget_is_kept_however_many_samples_the_papers_favour():
+    assert numeric.plan(length=200, noise_sd=1e4, overhead=0.1, budget=50).evaluations <= 50
+
+
 def test_the_scale_of_fitness_does_not_matter():
     scaled = numeric.plan(length=64, noise_sd=0.03, fitness_sd=0.04)
     assert scaled.settings == pytest.approx(numeric.plan(length=64, noise_sd=3).settings)
