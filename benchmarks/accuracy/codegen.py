@@ -79,7 +79,7 @@ def worst(function: Callable[..., Any], points: Any, truth: Any) -> tuple[float,
 
 
 def measure(line: str) -> tuple[bool, bool, bool]:
-    """Whether lambdify is right, whether to_function is, and whether it is wrong with no warning."""
+    """Whether lambdify is right, whether to_function is, and if it misses with no warning."""
     text, givens, listed = (cell.strip() for cell in line.split("|"))
     formula = read(text)
     names = sorted(map(str, formula.free_symbols))

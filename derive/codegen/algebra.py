@@ -96,6 +96,11 @@ def summands(term: Term, scale: Fraction = Fraction(1)) -> list[tuple[Fraction, 
     return [(scale * coefficient, monomial)]
 
 
+def has_one(term: Term) -> bool:
+    """Whether it is a sum of 1 and something else."""
+    return (Fraction(1), ()) in summands(term)
+
+
 def _collected(parts: Iterable[tuple[Fraction, Monomial]]) -> Polynomial:
     polynomial: Polynomial = {}
     for coefficient, monomial in parts:
@@ -123,7 +128,7 @@ def tidy(term: Term) -> Term:
     if not term.args:
         return term
     term = term.with_args(*map(tidy, term.args))
-    match term.op, *term.args:
+    match term.shape:
         case ("log", Term(op="exp", args=[inner])) | ("exp", Term(op="log", args=[inner])):
             return inner
         case ("log", Term(value=1)) | (("log1p" | "expm1" | "sin" | "sinh"), Term(value=0)):
@@ -186,8 +191,8 @@ def expanded(term: Term) -> Polynomial:
         if found is None:
             parts.append((coefficient, monomial))
             continue
-        base, power = found
-        rest = [(b, p - (b is base)) for b, p in monomial if (b, p) != (base, 1)]
+        base = found[0]
+        rest = [(b, p - (b is base)) for b, p in monomial if b is not base or p != 1]
         for scale, factor in summands(base, coefficient):
             parts += [(c, m) for m, c in expanded(product(scale, [*rest, *factor])).items()]
     return _collected(parts)

@@ -17,13 +17,13 @@ from gatheory.derive.codegen.terms import Term, from_node, log, variable
 from gatheory.derive.parser import parse_givens
 from gatheory.derive.syntax import Node
 
-_DEGREE = 35
+_DEGREE = 39
 # Both moments are nearly polynomials in this, which runs from about -1 to 1.
 _SCALE, _SHIFT = Fraction(11, 16), Fraction(189, 128)
 _ABSCISSA = log(log(variable("n")) + 2) * _SCALE - _SHIFT
 # The trapezoidal rule converges geometrically on a smooth density: this grid gives 17 digits.
 _GRID = [k / 32 for k in range(-300, 410)]
-_CHECKS = [1, 2, 3, 4, 5, 7, 10, 30, *(10**power for power in (2, 3, 4, 6, 9, 12, 15))]
+_CHECKS = [*range(1, 10), 30, *(10**power for power in range(1, 16))]
 
 
 def moments_of_maximum(density: Node) -> list[Function]:

@@ -17,7 +17,7 @@ from gatheory.derive.verify import verify
 
 MAX_PARAMETERS = 30
 MAX_SIZE = 5000
-_AUTHOR_SECONDS = 20.0
+_AUTHOR_SECONDS = 30.0
 _U = variable("u")
 
 

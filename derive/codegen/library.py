@@ -69,7 +69,7 @@ def stirling_approximation(u: Term) -> Term:
 
 def meaning(term: Term) -> Term:
     """One operation in the kernel's vocabulary."""
-    match term.op, *term.args:
+    match term.shape:
         case "tail", u:
             function, order = term.value
             rest = meaning(Term(function, u))
@@ -102,15 +102,16 @@ def lowered(term: Term) -> Term:
 
 
 def _method(term: Term) -> Term:
-    match term.op, *term.args:
+    match term.shape:
         case "^", base, exponent:
             return _power(base, exponent)
         case "/", Term(op="log") as top, Term(op="log", args=[Term(value=2 | 10 as base)]):
             return Term(f"log{base}", *top.args)
         case "/", top, Term(op="number", value=value) if value in (2, 4, 8, 16):
-            return 1 / value * top
+            return Term("*", 1 / value, top)
         case "tail", u:
-            return _tail(*term.value, u)
+            function, order = term.value
+            return _tail(function, order, u)
         case "erfcx", u:
             fraction = u  # Laplace's continued fraction
             for level in range(20, 0, -1):
@@ -141,7 +142,7 @@ def _method(term: Term) -> Term:
 def _power(base: Term, exponent: Term) -> Term:
     if exponent.op != "number":
         return Term("exp2", exponent) if base is constant(2) else base**exponent
-    power = exponent.value
+    power: Fraction = exponent.value
     if power in (-1, -2, -0.5):
         return 1 / base**-power
     if power in (1, 2, 3, 4):

@@ -24,11 +24,10 @@ def _equal(a: Term, b: Term, givens: tuple[Term, ...], seconds: float) -> bool:
         pairs = [pair for pair in zip(a.args, b.args, strict=True) if pair[0] is not pair[1]]
     if len(pairs) == 1 and _equal(*pairs[0], givens, seconds):
         return True
-    both = Term("=", a, b)
-    if branch := next((part for part in both.parts() if part.op == "if"), None):
+    if branch := next((part for part in Term("=", a, b).parts() if part.op == "if"), None):
         test = branch.args[0]
         return all(
-            _equal(*_taking(both, test, side).args, (*givens, case), seconds)
+            _equal(_taking(a, test, side), _taking(b, test, side), (*givens, case), seconds)
             for side, condition in ((1, test), (2, negation(test)))
             for case in _cases(condition)
         )
@@ -43,7 +42,7 @@ def _equal(a: Term, b: Term, givens: tuple[Term, ...], seconds: float) -> bool:
 
 
 def _cases(condition: Term) -> list[Term]:
-    match condition.op, *condition.args:
+    match condition.shape:
         case "or", a, b:
             return _cases(a) + _cases(b)
         case "=", Term(op="*", args=[a, b]), Term(value=0):
@@ -73,7 +72,7 @@ def _by_kernel(a: Term, b: Term, givens: tuple[Term, ...], seconds: float) -> bo
 
 def _weakened(given: Term) -> list[Term]:
     """What a bound on one variable says about its sign, and about whether it is below 1."""
-    match given.op, *given.args:
+    match given.shape:
         case ((">" | ">="), Term(op="name") as x, Term(op="number", value=bound)) if bound:
             return [Term(">", x, 0)] if bound > 0 else [given] * (bound >= -1)
         case (("<" | "<="), Term(op="name"), Term(op="number", value=bound)) if bound > 1:
@@ -95,7 +94,7 @@ def _taking(term: Term, test: Term, side: int) -> Term:
 def _side_conditions(term: Term, whole: set[str]) -> Iterator[Term]:
     """What makes the term defined. A real power counts as defined for a positive base."""
     for part in term.parts():
-        match part.op, *part.args:
+        match part.shape:
             case "/", _, u:
                 yield from _nonzero(u)
             case "^", u, power if u.names:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from flint import fmpz
 
-from gatheory.derive.codegen.algebra import factors, is_sum, product, raised, summands, tidy
+from gatheory.derive.codegen.algebra import factors, has_one, product, raised, summands, tidy
 from gatheory.derive.codegen.exact import Ball
 from gatheory.derive.codegen.library import meaning, tail
 from gatheory.derive.codegen.terms import (
@@ -57,11 +57,11 @@ def rewrites(term: Term, at: Value) -> Iterator[Term]:
         coefficient, powers = factors(form)
         yield _balanced(coefficient, powers, at)
         growing = {b: p for b, p in powers.items() if b.op in ("exp", "^", *_LOGARITHMS)}
-        for inside in (growing, powers):
-            if inside:
-                part = product(Fraction(1), inside.items())
+        for chosen in (growing, powers):
+            if chosen:
+                part = product(Fraction(1), chosen.items())
                 side = 1 if at(part) > 0 else -1
-                rest = [item for item in powers.items() if item[0] not in inside]
+                rest = [item for item in powers.items() if item[0] not in chosen]
                 yield product(
                     side * coefficient, [*rest, (exp(logarithm(side * part, at)), Fraction(1))]
                 )
@@ -146,7 +146,7 @@ def logarithm(term: Term, at: Value) -> Term:
             part = base.args[1] * logarithm(base.args[0], at)
         elif base.op in _LOGARITHMS and at(base) > 0:
             part = Term(_LOGARITHMS[base.op], *base.args)
-        elif is_sum(base) and (1, ()) in summands(base) and at(base) > 0.5:
+        elif has_one(base) and at(base) > 0.5:
             part = log1p(tidy(base - 1))
         else:
             part = log(absolute(base) if power % 2 == 0 else base if at(base) > 0 else tidy(-base))

@@ -29,8 +29,9 @@ ALWAYS = Term("=", 0, 0)
 
 def loss(error: Column) -> Column:
     """Whole numbers, so that their sums are exact on every machine."""
-    slight = np.frexp(np.clip(error, GOOD / 2, FAIR) / GOOD)[1].astype(np.int64)
-    return slight + SERIOUS * ((error > FAIR) + 4 * (error > 2 * FAIR) + 2 * (error > 1e-6))
+    slight: Column = np.frexp(np.clip(error, GOOD / 2, FAIR) / GOOD)[1].astype(np.int64)
+    slight += SERIOUS * ((error > FAIR) + 4 * (error > 2 * FAIR) + 2 * (error > 1e-6))
+    return slight
 
 
 @lru_cache(maxsize=5000)
@@ -160,7 +161,9 @@ class Regimes:
 
 
 def _formula(rules: Rules) -> Term:
-    return reduce(lambda rest, rule: _either(*rule, rest), reversed(rules[:-1]), rules[-1][1])
+    return reduce(
+        lambda rest, rule: _either(rule[0], rule[1], rest), reversed(rules[:-1]), rules[-1][1]
+    )
 
 
 def _either(test: Term, then: Term, otherwise: Term) -> Term:

@@ -15,6 +15,7 @@ from gatheory.derive.codegen.algebra import (
     by_function,
     expanded,
     factors,
+    has_one,
     is_sum,
     product,
     summands,
@@ -81,7 +82,7 @@ def _simplified(term: Term) -> Iterator[Term]:
 
 def _of_function(term: Term, at: Value) -> Iterator[Term]:
     """A function is ill-conditioned here, so hand it its argument's distance from the bad spot."""
-    match term.op, *term.args:
+    match term.shape:
         case "log", u if abs(at(u) - 1) < 0.5:
             yield log1p(tidy(u - 1))
             yield -log1p(tidy(1 / u - 1))
@@ -172,7 +173,8 @@ def _joined_logarithms(term: Term) -> Iterator[Term]:
     logarithms = [atom for atom in _atoms(term) if atom.op in ("log", "log1p")]
     for first in logarithms[:2]:
         scale = next(
-            (tidy(product(c, m) / first) for c, m in summands(term) if (first, 1) in m), None
+            (tidy(product(c, m) / first) for c, m in summands(term) if dict(m).get(first) == 1),
+            None,
         )
         if scale is None:
             continue
@@ -195,7 +197,7 @@ def _atoms(term: Term) -> list[Term]:
 
 
 def _exposed(term: Term, at: Value) -> Iterator[Term]:
-    """Write each function as a leading part plus an exact rest, so that leading parts can cancel."""
+    """Write each function as a leading part plus an exact rest, so that leading parts cancel."""
     atoms = [atom for atom in _atoms(term) if atom.names]
     yield term.replace({atom: _near_zero(atom, at) for atom in atoms})
     yield term.replace({atom: _far_out(atom, at) for atom in atoms})
@@ -210,7 +212,7 @@ def _exposed(term: Term, at: Value) -> Iterator[Term]:
 
 
 def _log(u: Term) -> Term:
-    return log1p(tidy(u - 1)) if (1, ()) in summands(u) else log(u)
+    return log1p(tidy(u - 1)) if has_one(u) else log(u)
 
 
 def _near_zero(atom: Term, at: Value) -> Term:

@@ -50,7 +50,7 @@ class Search:
         self.formula, self.domain = formula, domain
         self.forms = [formula, *supplied]  # all proved equal
         # A point to repair has an error above this, and at least so many such points exist.
-        self.goals = [(FAIR, 1)] + [(4 * GOOD, 8)] * (not supplied)
+        self.goals = [(LARGE, 1)] if supplied else [(FAIR, 1), (4 * GOOD, 8)]
         self.rejected: set[Term] = set()
         self.sampler, self.random = Sampler(domain, formula), Random(0)
         self.points: list[Point] = []
@@ -108,8 +108,9 @@ class Search:
             values = (value_or_nan(form, point) for form in self.forms[:0:-1])
             self._record(point, next(filterfalse(math.isnan, values), math.nan))
         if not self.points:
-            cause = "is defined at no point found with" if drawn else "has no point that meets"
-            raise ValueError(f"the formula {cause} {self.domain}")
+            if drawn:
+                raise ValueError(f"the formula has no value at any point tried ({self.domain})")
+            raise ValueError(f"no point was found that meets the givens ({self.domain})")
         self.floats = columns(self.points)
         self.errors: dict[Term, Column] = {}
 

@@ -73,6 +73,11 @@ class Term:
     def __repr__(self) -> str:
         return str(to_node(self))
 
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        """The op and the arguments, for a match statement."""
+        return (self.op, *self.args)
+
     @cached_property
     def key(self) -> tuple[Any, ...]:
         """An order that is the same in every run."""
@@ -201,7 +206,9 @@ def to_node(term: Term) -> Node:
     match term.op:
         case "number":
             top, bottom = term.value.as_integer_ratio()
-            if bottom > 1000 and Fraction(text := repr(float(term.value))) == term.value:
+            if (bottom > 1000 or bottom % 5 == 0) and Fraction(
+                text := repr(float(term.value))
+            ) == term.value:
                 return number(text)
             if bottom == 1 and top and not top % 10**6:
                 digits = str(top).rstrip("0")

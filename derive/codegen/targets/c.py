@@ -25,20 +25,21 @@ VECTOR_FUNCTIONS = {
     "hypot": 2,
 }
 _NAMES = {"^": "pow", "Abs": "fabs", "ceiling": "ceil", "gamma": "tgamma", "loggamma": "lgamma"}
-_MATH = """atan2 ceil copysign drem exp10 fabs fdim finite floor fma fmax fmin fmod frexp gamma ilogb
-isinf isnan j0 j1 jn ldexp lgamma llrint llround logb lrint lround modf nan nearbyint nextafter
-nexttoward pow10 remainder remquo rint round roundeven scalb scalbln scalbn signbit significand sincos
-sqrt tgamma trunc y0 y1 yn arg carg conj"""
+_MATH = """atan2 ceil copysign drem exp10 fabs fdim finite floor fma fmax fmin fmod frexp gamma
+ilogb isinf isnan j0 j1 jn ldexp lgamma llrint llround logb lrint lround modf nan nearbyint
+nextafter nexttoward pow10 remainder remquo rint round roundeven scalb scalbln scalbn signbit
+significand sincos sqrt tgamma trunc y0 y1 yn arg carg conj"""
 # Keywords, the names that the headers and this file use, and the C library's likeliest clashes.
 _WORDS = """alignas alignof asm auto bool break case char const constexpr continue default do double
-else enum extern false float for goto if inline int long nullptr register restrict return short signed
-sizeof static struct switch true typedef typeof union unsigned void volatile while
+else enum extern false float for goto if inline int long nullptr register restrict return short
+signed sizeof static struct switch true typedef typeof union unsigned void volatile while
 NAN INFINITY NULL HUGE_VAL MAXFLOAT float_t double_t size_t ptrdiff_t wchar_t offsetof signgam
+M_E M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_LN2 M_LN10 M_LOG2E M_LOG10E M_SQRT2 M_SQRT1_2
 fpclassify isfinite isnormal isless isgreater isunordered linux unix errno assert main memcpy
 abort abs labs accept access alarm bind calloc clock close connect div exit ffs fork free index kill
 link listen malloc open pause pipe poll printf puts raise rand random read realloc remove rename
 select send signal sleep stat step sync system time times truncate wait write
-BLOCK VECTOR_CODE count out start values unusual"""
+BLOCK VECTOR_CODE VECTOR_MATH count out start values unusual"""
 RESERVED = frozenset(
     [
         *_WORDS.split(),
@@ -54,7 +55,8 @@ _HEADER = """\
 // Build: gcc -O2 -fopenmp -fPIC -shared THIS.c -lm
 
 #if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC optimize("no-fast-math", "no-math-errno", "no-trapping-math", "fp-contract=off", "tree-vectorize")
+#pragma GCC optimize("no-fast-math", "fp-contract=off")
+#pragma GCC optimize("no-math-errno", "no-trapping-math", "tree-vectorize")
 #elif defined(__FAST_MATH__)
 #error "-ffast-math would undo the order of operations that makes these functions accurate"
 #endif
@@ -62,9 +64,10 @@ _HEADER = """\
 #include <math.h>
 #include <stddef.h>
 
-// With GCC and glibc on x86-64, loops call libmvec and use the widest vectors that the processor has.
-#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && __GLIBC__ == 2 && __GLIBC_MINOR__ >= 35
+// With GCC and glibc on x86-64, loops call libmvec and use the processor's widest vectors.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && __GLIBC_MINOR__ >= 35
 #define VECTOR_CODE __attribute__((target_clones("avx512f", "avx2", "default")))
+#define VECTOR_MATH __attribute__((const, simd("notinbranch")))
 __attribute__((const)) double sqrt(double);
 {declarations}#else
 #define VECTOR_CODE
@@ -154,7 +157,7 @@ def render(functions: Sequence[Function], origin: str) -> str:
     body = "\n\n".join(_function(f, names[f.name]) for f in functions)
     code = re.sub(r"//.*", "", body)
     declarations = "".join(
-        f'__attribute__((const, simd("notinbranch"))) double {name}({", ".join(["double"] * count)});\n'
+        f"VECTOR_MATH double {name}({', '.join(['double'] * count)});\n"
         for name, count in VECTOR_FUNCTIONS.items()
         if re.search(rf"\b{name}\(", code)
     )

@@ -66,16 +66,18 @@ class _Ufunc(DUFunc):  # type: ignore[misc]
             return super().__call__(*arguments, **options)
 
     def _in_blocks(self, result: Any, arguments: Any) -> Any:
+        modes: Any = [["writeonly", "contig"]] + [["readonly", "contig", "aligned"]] * self.nin
+
         def run(span: tuple[int, int]) -> None:
             with np.nditer(
                 [result, *arguments],
                 ["external_loop", "buffered", "ranged", "delay_bufalloc"],
-                [["writeonly", "contig"]] + [["readonly", "contig", "aligned"]] * len(arguments),
+                modes,
                 [np.dtype(float)] * (1 + len(arguments)),
                 casting="same_kind",
                 buffersize=_BLOCK,
             ) as blocks:
-                blocks.iterrange = span
+                blocks.iterrange = span  # type: ignore[misc]
                 for block in blocks:
                     self.loop(*block)
 

@@ -26,7 +26,7 @@ class ArrayWriter(Writer):
 
     def branch(self, test: Term, then: Term, otherwise: Term) -> Code:
         usual, name = self.code(otherwise), self.fresh()
-        self.lines.append(f"{name} = {usual.text}")
+        self.lines.append(f"{name}{'' if otherwise.names else ': Any'} = {usual.text}")
         mask = self.named(test)
         self.lines.append(f"if np.count_nonzero({mask}):")
         with self.block(then) as code:

@@ -36,12 +36,9 @@ def blockwise(kernel: Callable[..., Any], *arguments: Any) -> Any:
     # Single numbers stay single, so that what depends on them alone costs nothing.
     varying = [index for index, array in enumerate(arrays) if array.size > 1]
     block = [array.reshape(()) if array.size == 1 else None for array in arrays]
-    with np.nditer(
-        [result, *(arrays[index] for index in varying)],
-        ["external_loop", "buffered"],
-        [["writeonly"]] + [["readonly"]] * len(varying),
-        buffersize=_BLOCK,
-    ) as blocks:
+    operands = [result, *(arrays[index] for index in varying)]
+    modes: Any = [["writeonly"]] + [["readonly"]] * len(varying)
+    with np.nditer(operands, ["external_loop", "buffered"], modes, buffersize=_BLOCK) as blocks:
         for out, *parts in blocks:
             for index, part in zip(varying, parts, strict=True):
                 block[index] = part

@@ -37,8 +37,9 @@ _HELPERS = {
 _WORDS = """break case catch classdef continue do else elseif end end_try_catch end_unwind_protect
 endarguments endclassdef endenumeration endevents endfor endfunction endif endmethods endparfor
 endproperties endspmd endswitch endwhile for function global if otherwise parfor persistent return
-spmd switch try until unwind_protect unwind_protect_cleanup while arguments varargin varargout nargin
-Inf NaN any double size zeros round nthroot exp expm1 erf erfc gamma hypot floor sign result zero"""
+spmd switch try until unwind_protect unwind_protect_cleanup while arguments varargin varargout
+nargin Inf NaN any double size zeros round nthroot exp expm1 erf erfc gamma hypot floor sign result
+zero"""
 RESERVED = frozenset([*_WORDS.split(), *_NAMES.values(), *_REAL_RANGES, *_HELPERS, *SERIES])
 
 
