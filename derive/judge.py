@@ -79,26 +79,11 @@ def judge(
 class _Case:
     def __init__(self, step: Step, givens: Sequence[Node], seconds: float, explain: bool) -> None:
         statement.require_independence(step, givens)
-        self.values, givens = statement.abbreviations_in(givens)
-        self.step, self.explain = self._put(step, self.values), explain
+        self.values, self.givens = statement.abbreviations_in(givens)
+        self.step, self.explain = statement.with_values(step, self.values), explain
         self.started, self.seconds = time.monotonic(), seconds
         self.advisor = Heuristics(seconds * PROOF_SHARE)
-        self.givens = givens
-        names = self.step.left.free | self.step.right.free
-        names = names.union(*(value.free for value in self.values.values()))
-        if step.regime:
-            names |= {step.regime.name} | step.regime.point.free
-        self.names = names
-
-    @staticmethod
-    def _put(step: Step, values: dict[str, Node]) -> Step:
-        regime = step.regime and replace(step.regime, point=step.regime.point.substitute(values))
-        return replace(
-            step,
-            left=step.left.substitute(values),
-            right=step.right.substitute(values),
-            regime=regime,
-        )
+        self.names = statement.names_in(self.step).union(*(v.free for v in self.values.values()))
 
     def outcomes(self) -> Iterator[Outcome]:
         setting = Setting(self.names - {holes.HOLE}, self.givens, self.advisor)
@@ -111,7 +96,7 @@ class _Case:
         for derived in holes.proposals(
             self.step, Setting(self.names, self.givens, self.advisor), self.values
         ):
-            filled = self._put(self.step, {holes.HOLE: derived.substitute(self.values)})
+            filled = statement.with_values(self.step, {holes.HOLE: derived.substitute(self.values)})
             with suppress(OpenError):
                 trial = Trial(statement.relation_of(filled, setting), setting)
                 yield replace(self._proved(prove(trial.claim, setting), trial), derived=derived)
@@ -188,7 +173,7 @@ class _Case:
             return Outcome("undecided", _NO_POINT)
         checks = [trial.quickly(point) for point in points]
         if has_binder(trial.claim):
-            checks.append(trial.estimated(points[-1], digits=10, effort=25_000))
+            checks.append(trial.estimated(points[-1], digits=8, effort=12_000))
         for point, check in zip([*points, points[-1]], checks, strict=False):
             if check.kind in ("fails", "doubtful"):
                 reason = f"{_BUG}: a proof and the numbers disagree {self._at(trial, point)}"
@@ -235,7 +220,8 @@ class _Case:
         near = Trial(statement.with_sides(bound, setting), setting)
         if (point := next(near.sampler().simple(), None)) is None:
             raise OpenError(_NO_POINT)
-        for claim in proofs if near.quickly(point).kind != "fails" else ():
+        first = near.quickly(point)
+        for claim in proofs if first.kind != "fails" else ():
             with suppress(OpenError):
                 trial = Trial(statement.with_sides(claim, setting), setting)
                 outcome = self._proved(prove(trial.claim, setting), trial)
@@ -243,7 +229,7 @@ class _Case:
                 return replace(outcome, reason="to the digits shown") if proved else outcome
         sides = (step.left, step.right)
         left, right = (str(e if e.op == "number" else decimal(e, (), 10)) for e in sides)
-        if (finding := near.thoroughly(point)).kind == "fails":
+        if (finding := first if first.kind == "fails" else near.thoroughly(point)).kind == "fails":
             reason = "the digits shown are wrong" if finding.left else finding.reason
             return Outcome("refuted", reason, {}, left, right)
         reason = "the digits shown are neither a rounding nor clearly wrong"

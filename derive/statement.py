@@ -1,6 +1,7 @@
 """Turn a step and its givens into the one relation that the kernel is asked to prove."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from gatheory.derive.document import Step
@@ -21,6 +22,17 @@ def abbreviations_in(givens: Sequence[Node]) -> tuple[dict[str, Node], list[Node
         else:
             others.append(given)
     return values, [given.substitute(values) for given in others]
+
+
+def with_values(step: Step, values: dict[str, Node]) -> Step:
+    regime = step.regime and replace(step.regime, point=step.regime.point.substitute(values))
+    left, right = step.left.substitute(values), step.right.substitute(values)
+    return replace(step, left=left, right=right, regime=regime)
+
+
+def names_in(step: Step) -> frozenset[str]:
+    regime = {step.regime.name, *step.regime.point.free} if step.regime else ()
+    return step.left.free.union(step.right.free, regime)
 
 
 def require_independence(step: Step, givens: Sequence[Node]) -> None:

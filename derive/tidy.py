@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, permutations
+from functools import lru_cache
+from itertools import permutations
 
 import sympy
 from sympy import Add, Dummy, Expr, Mul, Pow, S, Symbol, asin, atan, exp, log, sqrt
@@ -27,18 +28,20 @@ def neatest(value: Expr, context: Context) -> list[Expr]:
     def as_asin(u: Expr) -> Expr:
         return min(atan(u), asin(context.simplify(u / sqrt(1 + u**2))), key=_length)
 
-    forms = [simple, value, sympy.expand_log(simple, force=True)]
+    forms = [simple, value, value.replace(log, _without_exponent)]
     with suppress(OpenError):
         forms += [_joined_logs(e.replace(atan, as_asin), context) for e in (simple, value)]
     forms += [sympy.expand_mul(e, deep=False) for e in forms] + [_partial_sums(simple, context)]
-    forms += [with_powers(e) for e in forms]
+    forms += [with_powers(e) for e in dict.fromkeys(forms)]
     forms += [*_joined_powers(simple), *_joined_powers(value)]
-    forms += [e.replace(lambda part: part.is_Mul, _joined_roots) for e in forms]
+    for change in (_joined_roots, _without_minus):
+        forms += [e.replace(lambda part: part.is_Mul, change) for e in dict.fromkeys(forms)]
     ranked = sorted(dict.fromkeys(forms), key=_length)
     defined = (e for e in ranked if context.holds(all_of(*regularity(e, Dummy(), "defined"))))
     return list(dict.fromkeys([next(defined, simple), simple]))
 
 
+@lru_cache(maxsize=1000)
 def _length(e: Expr) -> int:
     try:
         return len(str(written(e)))
@@ -86,11 +89,12 @@ def _as_ratio(e: Expr) -> Expr:
 def _joined_powers(e: Expr) -> Iterator[Expr]:
     """With ratios under one exponent, also after dividing above and below by a power."""
     top, bottom = with_powers(e).as_numer_denom()
-    sums = (factor for factor in Mul.make_args(bottom) if factor.is_Add)
     yield with_powers(e).replace(lambda part: part.is_Mul, _as_ratio)
-    for below in islice(sums, 1):
-        for unit in (term for term in below.args if term.is_Pow and term.exp.free_symbols):
-            parts = (sympy.expand_mul(u / unit, deep=False) for u in (top * below / bottom, below))
+    sums = Mul(*(factor for factor in Mul.make_args(bottom) if factor.is_Add))
+    below = with_powers(sympy.expand_mul(sums, deep=False))
+    for unit in below.args if below.is_Add and len(below.args) < 4 else ():
+        if unit.as_base_exp()[1].free_symbols:
+            parts = (sympy.expand_mul(u / unit, deep=False) for u in (top * sums / bottom, below))
             above, under = (with_powers(u).replace(lambda p: p.is_Mul, _as_ratio) for u in parts)
             yield above / under
 
@@ -103,6 +107,19 @@ def _joined_roots(e: Expr) -> Expr:
         ]
         if len(radicals) > 1:
             e = e / Mul(*radicals) * Pow(Mul(*(f.base for f in radicals)), exponent)
+    return e
+
+
+def _without_exponent(u: Expr) -> Expr:
+    return u.exp * log(u.base) if u.is_Pow else log(u)
+
+
+def _without_minus(e: Expr) -> Expr:
+    """-a/(b - c) as a/(c - b)."""
+    for factor in e.args if e.as_coeff_Mul()[0] < 0 else ():
+        base, times = factor.as_base_exp()
+        if base.is_Add and times.is_odd and any(t.as_coeff_Mul()[0] < 0 for t in base.args):
+            return Mul(-e / factor, (-base) ** times)
     return e
 
 

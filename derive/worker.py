@@ -5,6 +5,7 @@ scripts with no `__main__` guard. It ends when its parent does.
 """
 
 import atexit
+import gc
 import importlib
 import os
 import pickle
@@ -37,7 +38,7 @@ class _Worker:
     def _listen(self) -> None:
         # Linux ends the child with the thread that started it, so this thread does the starting.
         paths = [path for path in sys.path if path]
-        settings = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+        settings = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "SYMPY_CACHE_SIZE": "20000"}
         try:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _START, *paths],
@@ -141,6 +142,7 @@ def serve() -> None:
             os.dup2(nowhere.fileno(), stream)
     with suppress(ValueError):  # a stricter limit is already in force
         _confine()
+    gc.set_threshold(50_000)  # the work makes many small objects and few cycles
     sys.setrecursionlimit(6000)
     sys.set_int_max_str_digits(0)
 

@@ -72,4 +72,6 @@ def with_powers(e: Expr) -> Expr:
             factors.append(logs[-1].args[0] ** (term / logs[-1]) if logs else exp(term))
         return Mul(*factors)
 
+    if not e.has(exp) and all(power.exp.is_Rational for power in e.atoms(sympy.Pow)):
+        return e
     return sympy.powsimp(e.replace(exp, restore), combine="exp", deep=True)

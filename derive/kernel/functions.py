@@ -42,7 +42,13 @@ MAX_BITS = 1_000_000
 MAX_FACTORIAL = 5000
 
 
-class Phi(Function):  # type: ignore[misc]
+class Opaque(Function):  # type: ignore[misc]
+    """SymPy treats these as unknowns, and so decides nothing about them by floating point."""
+
+    is_number = False
+
+
+class Phi(Opaque):
     """The standard normal distribution function."""
 
     @classmethod
@@ -57,7 +63,7 @@ def phi(u: Expr) -> Expr:
     return exp(-(u**2) / 2) / sympy.sqrt(2 * S.Pi)
 
 
-class RGamma(Function):  # type: ignore[misc]
+class RGamma(Opaque):
     """1/gamma, which is defined everywhere, so that RGamma(u) = u*RGamma(u + 1) always holds."""
 
     @classmethod
@@ -67,7 +73,7 @@ class RGamma(Function):  # type: ignore[misc]
         return 1 / sympy.gamma(u) if (2 * u).is_Integer and abs(u) < MAX_FACTORIAL else None
 
 
-class Zeta(Function):  # type: ignore[misc]
+class Zeta(Opaque):
     """Riemann's function, for arguments above 1."""
 
     @classmethod
@@ -86,7 +92,7 @@ class Size(Abs):  # type: ignore[misc]
         return self.args[0] ** exponent if exponent.is_Integer and exponent % 2 == 0 else None
 
 
-class Floor(Function):  # type: ignore[misc]
+class Floor(Opaque):
     is_integer = True
 
     @classmethod
@@ -94,7 +100,7 @@ class Floor(Function):  # type: ignore[misc]
         return sympy.floor(u) if u.is_Rational else None
 
 
-class BySign(Function):  # type: ignore[misc]
+class BySign(Opaque):
     """BySign(u, a, b, c) is a, b or c as u is negative, zero or positive."""
 
     @classmethod
@@ -102,7 +108,7 @@ class BySign(Function):  # type: ignore[misc]
         return branches[sympy.sign(u) + 1] if u.is_Rational else None
 
 
-class Held(Function):  # type: ignore[misc]
+class Held(Opaque):
     """A convergent integral or sum with no closed form: Held(body, variable, low, high)."""
 
     @classmethod

@@ -52,8 +52,17 @@ class _Estimator:
     def __init__(self, digits: int, effort: int) -> None:
         self.tolerance, self.effort = mpf(10) ** -digits, effort
         self.in_limit = False
+        self.bound: set[str] = set()
+        self.constants: dict[tuple[int, int], Real] = {}
 
     def value(self, node: Node, at: dict[str, Real]) -> Real:
+        if not node.free.isdisjoint(self.bound):
+            return self._computed(node, at)
+        if (key := (id(node), mp.prec)) not in self.constants:
+            self.constants[key] = self._computed(node, at)
+        return self.constants[key]
+
+    def _computed(self, node: Node, at: dict[str, Real]) -> Real:
         self.effort -= 1
         if self.effort < 0:
             raise UnreliableError
@@ -83,6 +92,7 @@ class _Estimator:
         return result
 
     def _body(self, node: Node, at: dict[str, Real]) -> Callable[[Real], Real]:
+        self.bound.add(node.args[1].text)
         return lambda x: self.value(node.args[0], at | {node.args[1].text: mpf(x)})
 
     def _agreed(self, one: Real, other: Real) -> Real:

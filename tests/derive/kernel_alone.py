@@ -1,0 +1,22 @@
+"""Ask the kernel directly, with none of the numeric checks that surround it."""
+
+from contextlib import suppress
+
+from gatheory.derive import statement
+from gatheory.derive.advice import Heuristics
+from gatheory.derive.kernel.facts import OpenError
+from gatheory.derive.kernel.proof import Setting, prove
+
+
+def proves_step(step, givens):
+    values, givens = statement.abbreviations_in(givens)
+    step = statement.with_values(step, values)
+    setting = Setting(statement.names_in(step), givens, Heuristics(10))
+    if step.relation == "~" and not step.regime:
+        claims = [statement.with_sides(c, setting) for c in statement.to_the_digits(step)[0]]
+    else:
+        claims = [statement.relation_of(step, setting)]
+    for claim in claims:
+        with suppress(OpenError):
+            return bool(prove(claim, setting))
+    return False
