@@ -161,7 +161,7 @@ def _chance(plan: "Plan", chance: "Chance") -> str:
     if chance.runs:
         margin = math.ceil(100 / math.sqrt(chance.runs))
         return text + f"Both answers come from {chance.runs:,} simulated runs (± {margin}%)."
-    return text + "Both answers come from the model alone, whose chances can be 0.3 out."
+    return text + "Both answers come from the model alone, whose chances are often 0.1 out."
 
 
 def _share(value: float) -> str:

@@ -97,7 +97,7 @@ def generations_of(ga: Algorithm, resolution: float = 0.02) -> Iterator[Generati
     weights = frequencies.sampled(ga.initial_proportion, n)
     mean, own, own_skew = frequencies.cumulants(weights, l)
     links = _Linkage(luck_variance=own)
-    number, pace_variance, last_speed, still = 0, own / n, math.inf, 0
+    number, pace_variance, last_speed, still, scatter = 0, own / n, math.inf, 0, 0.0
 
     while True:
         variance = max(own * (1 + links.variance), 0.0)
@@ -116,7 +116,7 @@ def generations_of(ga: Algorithm, resolution: float = 0.02) -> Iterator[Generati
         hitchhiking, luck = _hitchhiking(winners, law_variance, own, pool_variance, kept, links, ga)
         drift = -math.log(surviving) + max(hitchhiking, 0) * surviving / (n - 1)
         # Variance differs between runs (relatively, by `scatter`), and the gain is concave in it.
-        heritability, scatter = _heritability(law_variance, ga), min(2 * kept * drift, 1)
+        heritability = _heritability(law_variance, ga)
         concavity = heritability / 2 - 3 * heritability**2 / 8
         pull = winners.gain * (1 - concavity * scatter) / max(own, _SPENT)
         rate = max(pull, drift, 2 * flip, 1 / MOST_GENERATIONS)
@@ -157,7 +157,7 @@ def generations_of(ga: Algorithm, resolution: float = 0.02) -> Iterator[Generati
         pace_variance *= min(speed / last_speed, 1.0) ** 2 if number and last_speed else 1.0
         inherited = scatter * (winners.gain * (1 - heritability / 2)) ** 2
         pace_variance += stride * (inherited + _gain_variance(winners, law_variance, kept, ga))
-        number, last_speed = number + stride, speed
+        number, last_speed, scatter = number + stride, speed, min(2 * kept * drift, 1)
         unchanged = speed + abs(own - own_before) / stride < 1e-6 * l * flip
         still = still + 1 if unchanged else 0
 

@@ -47,6 +47,12 @@ def test_without_selection_variance_decays_as_in_the_wright_fisher_model(replace
         assert now.variance == pytest.approx(25 * 0.9 * kept**now.number)
 
 
+def test_the_first_gain_is_the_expected_maximum_even_in_a_tiny_population():
+    settings = {"length": 400, "population": 10, "tournament": 8, "replacement": False}
+    start, first = numeric.forecast(**settings, generations=1).mean_fitness
+    assert first - start == pytest.approx(10 * numeric.expected_max(8), rel=0.005)
+
+
 def test_mutation_alone_follows_its_closed_form():
     result = numeric.forecast(
         length=50,
