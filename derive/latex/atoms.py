@@ -17,11 +17,13 @@ from gatheory.derive.latex.vocabulary import (
 
 MAX_NESTING = 40
 MAX_TOKENS = 100_000
+TOO_DEEP = f"the formula is nested more than {MAX_NESTING} deep"
 
 UPRIGHT_D, UPRIGHT_E, GROUP, WIDE = r"\dd", r"\mathrm{e}", "{}", r"\quad"
 OPENING = {"(": ")", "[": "]", r"\{": r"\}", r"\lvert": r"\rvert", r"\left.": r"\right|",
            r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\langle": r"\rangle"}  # fmt: skip
 CLOSING = frozenset(OPENING.values())
+_DELIMITERS = {*OPENING, *CLOSING, *".|<>/"} | commands("| lVert rVert Vert mid backslash")
 
 _SAME = {
     **dict.fromkeys(commands("dfrac tfrac cfrac nicefrac sfrac"), r"\frac"),
@@ -48,14 +50,21 @@ _JOINED = {
 _IGNORED = commands(
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag ! par allowbreak relax "
     "xspace mathstrut strut qedhere protect footnotesize scriptsize small normalsize tiny large "
-    "bfseries itshape / middle IEEEnonumber IEEEyesnumber"
+    "bfseries itshape / middle IEEEnonumber IEEEyesnumber negthinspace negmedspace "
+    "checkmark square blacksquare Box qed"
 )
-_THIN = commands(", ; : > thinspace medspace thickspace enspace") | {"\\ ", "~", "\\", "\\\t"}
+# Printed spaces, in eighteenths of an em.
+_GAPS = {
+    **dict.fromkeys(commands(", thinspace"), 3), **dict.fromkeys(commands(": > medspace"), 4),
+    **dict.fromkeys(commands("; thickspace"), 5), **dict.fromkeys(("\\ ", "~", "\\", "\\\t"), 6),
+    r"\enspace": 9,
+}  # fmt: skip
 _DROPPED = commands("phantom hphantom vphantom color vspace noalign footnote")
 # Command -> how many arguments come before the one that is printed as it stands.
 _TRANSPARENT = {
     **dict.fromkeys(commands("boxed ensuremath lefteqn smash mathop mathrel mathbin mathord"), 0),
-    **dict.fromkeys(commands("shoveleft shoveright mathclap mathllap mathrlap cancel"), 0),
+    **dict.fromkeys(commands("shoveleft shoveright mathclap mathllap mathrlap"), 0),
+    **dict.fromkeys(commands("cancel bcancel xcancel"), 0),
     r"\textcolor": 1, r"\resizebox": 2,
 }  # fmt: skip
 _COUNTS = {
@@ -75,7 +84,7 @@ class Atom:
     place: Place
     args: tuple[tuple["Atom", ...], ...] = ()
     spaced: bool = False  # white space stands before it in the source
-    gap: bool = False  # a printed space, such as \, stands before it
+    gap: int = 0  # the width of a printed space before it, such as \,
 
     def __str__(self) -> str:
         if self.text == r"\cases":
@@ -147,14 +156,14 @@ class _Gatherer:
     def sequence(self, opening: Token | None = None, closing: str = "}") -> tuple[Atom, ...]:
         atoms: list[Atom] = []
         sized: list[int] = []  # where each open \left stands
-        gap = False
+        gap = 0
         while not (opening and self._next_is(closing)):
             if not self.pending:
                 if opening:
                     raise InputError(f"this {opening.text} is never closed", opening.place)
                 break
             token = self.pending.pop()
-            gap = gap or token.text in _THIN
+            gap += _GAPS.get(token.text, 0)
             if _SIZE.fullmatch(token.text):
                 found = self._sized(token, atoms, sized)
             else:
@@ -163,18 +172,21 @@ class _Gatherer:
                 if atoms and (joined := _JOINED.get((atoms[-1].text, atom.text))):
                     atoms[-1] = replace(atoms[-1], text=joined)
                 else:
-                    atoms.append(replace(atom, gap=True) if gap else atom)
-                gap = False
+                    atoms.append(replace(atom, gap=gap) if gap else atom)
+                gap = 0
         if opening:
             self.pending.pop()
+        levels = depths(atoms) if len(atoms) > MAX_NESTING else []
+        if MAX_NESTING in levels:
+            raise InputError(TOO_DEEP, atoms[levels.index(MAX_NESTING)].place)
         return _infix(_with_cases([atom for atom in atoms if atom.text]))
 
     def _sized(self, token: Token, atoms: list[Atom], sized: list[int]) -> Iterator[Atom]:
         """A delimiter after \\left or \\bigl. The size says which way a bar faces."""
-        if not self.pending:
-            raise InputError(f"{token.text} lacks its bracket", token.place)
-        bracket = self.pending.pop()
+        bracket = self.pending.pop() if self.pending else token
         text = _SAME.get(bracket.text, bracket.text)
+        if text not in _DELIMITERS:
+            raise InputError(f"{token.text} lacks its bracket", token.place)
         if token.text.endswith("left"):
             sized.append(len(atoms))
         elif token.text.endswith("right") and sized:
@@ -196,7 +208,7 @@ class _Gatherer:
     def _descend(self, token: Token) -> None:
         self.nesting += 1
         if self.nesting > MAX_NESTING:
-            raise InputError(f"the formula is nested more than {MAX_NESTING} deep", token.place)
+            raise InputError(TOO_DEEP, token.place)
 
     def _argument(self, command: Token) -> tuple[Atom, ...]:
         if not self.pending or self._next_is("}", "&", "\\\\", "^", "_"):
@@ -248,6 +260,7 @@ class _Gatherer:
         if text == "}":
             raise InputError("this } closes nothing", token.place)
         if text in _TRANSPARENT:
+            self._skip_option()
             inside = [self._argument(token) for _ in range(_TRANSPARENT[text] + 1)][-1]
             yield from (part for part in inside if part.text != "$")
         elif text in (r"\underbrace", r"\overbrace"):
@@ -272,6 +285,12 @@ class _Gatherer:
             yield replace(atom, text=r"\cases", args=(inside,)) if "{cases}" in text else atom
         elif text in (r"\dv", r"\pdv"):
             yield self._derivative(atom, token)
+        elif text == r"\underset":
+            below, base = self._argument(token), self._argument(token)
+            if letters(base) == r"\lim":
+                yield from (*base, replace(atom, text="_", args=(below,)))
+            else:
+                yield replace(atom, text=r"\overset", args=(below, base))
         elif text == r"\xrightarrow":
             arrow = (replace(atom, text=r"\to"),)
             yield replace(atom, text=r"\overset", args=(self._argument(token), arrow))
@@ -286,7 +305,7 @@ class _Gatherer:
             if ends_spaced:
                 args = ((*args[0], Atom(" ", token.place)),)
             yield from _upright(replace(atom, args=args))
-        elif not (text in _IGNORED or text in _THIN or (text == r"\qty" and self._next_is(*"(["))):
+        elif not (text in _IGNORED or text in _GAPS or (text == r"\qty" and self._next_is(*"(["))):
             yield atom
 
     def _ends_spaced(self) -> bool:

@@ -4,7 +4,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gatheory.derive.document import Regime
-from gatheory.derive.latex.atoms import UPRIGHT_D, Atom, Atoms, letters, outside, split
+from gatheory.derive.latex.atoms import (
+    UPRIGHT_D,
+    Atom,
+    Atoms,
+    is_bracketed,
+    letters,
+    outside,
+    split,
+)
 from gatheory.derive.latex.names import Cursor, is_lone, read_name
 from gatheory.derive.syntax import BINDERS, Node, apply, name, number
 
@@ -97,9 +105,8 @@ def _series(formula: "Formula") -> Node:
     if sign.text == r"\sum":
         return apply("Sum", body, variable, low, high)
     atoms = formula.atoms[start : formula.position]
-    is_loose = any(outside(atoms, r"\prod", r"\cdot", r"\times", "/"))
-    last = body.args[-1] if body.op in ("mul", "div") else body
-    if is_loose and (variable.text not in last.free or last.op in BINDERS) and last is not body:
+    is_loose = not is_bracketed(atoms) and (body.op == "mul" or outside(atoms, "/"))
+    if is_loose and (variable.text not in body.args[-1].free or body.args[-1].op in BINDERS):
         raise formula.fault("how far does this product reach? Add brackets", sign)
     return apply("Product", body, variable, low, high)
 

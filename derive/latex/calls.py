@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from gatheory.derive.latex.formula import Formula
 
 INDICES = "ijkmnt"
+_FREQUENCIES = ("omega", *"kmnab")
 _BRACKETS = ("(", "[", r"\{")
 _CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 # These are functions only before a bracket, and only until the author uses them otherwise.
@@ -31,7 +32,7 @@ _WORDS = {
     **{re.findall(r"\w+", head)[-1]: op for op, head in FUNCTION_HEADS.items()
        if op not in (*LETTER_FUNCTIONS.values(), "beta")},
     **{prefix + f: f"a{f}" for f in _CIRCULAR for prefix in ("arc", "a")},
-    "log": "log", "sign": "sign", "Erf": "erf", "abs": "Abs", "sqrt": "sqrt",
+    "log": "log", "sign": "sign", "Erf": "erf", "abs": "Abs", "Abs": "Abs", "sqrt": "sqrt",
 }  # fmt: skip
 # Their brackets hold a random variable or an event, which is kept as part of a name.
 _STATISTICS = {"Pr", "Prob", "Var", "var", "Cov", "cov", "Corr", *(f"mathbb{{{c}}}" for c in "EPV")}
@@ -158,7 +159,8 @@ def _call(formula: "Formula", head: Name, start: Atom) -> Node | None:
         formula.position = position
         return None
     inside = formula.preview()
-    if not power and key not in symbols.functions and _is_event(key, bracket, inside, formula):
+    is_free = key not in symbols.functions and (key not in symbols.bare or key in "EPp")
+    if not power and is_free and _is_event(key, bracket, inside, formula):
         return statistic(formula, head)
     if not _is_call(formula, head, inside, start, raised=bool(power)):
         formula.position = position
@@ -198,7 +200,8 @@ def _is_call(formula: "Formula", head: Name, inside: Atoms, start: Atom, raised:
         if key in own.bare:  # p(1 - p)
             return False
         is_function |= key in symbols.called or start.text == r"\operatorname"
-        is_number |= key in symbols.bare | symbols.seen and key not in _USUALLY_FUNCTIONS
+        is_seen = key in symbols.bare or key in symbols.seen
+        is_number |= is_seen and key not in _USUALLY_FUNCTIONS and key not in symbols.functions
         is_number |= not is_function and (raised or bracket.gap or bracket.text != "(")
         if is_number != is_function:
             return is_function
@@ -267,11 +270,10 @@ def _bare_argument(formula: "Formula", op: str, head: Atom) -> Node:
             if is_quotient:
                 break
         last, atom = factors[-1], formula.peek()
-        is_coefficient = last.op in ("number", "pi") or (
-            op in _CIRCULAR and last.op == "name" and last.text in ("omega", *"kmnab")
-        )
+        is_coefficient = last.op == "pi" or atom.text == r"\pi" and last.op == "number"
+        is_coefficient |= last.op in ("number", "name") and not atom.spaced  # log 2N, log pq
+        is_coefficient |= op in _CIRCULAR and (last.op == "number" or last.text in _FREQUENCIES)
         is_exponential = atom.text in ("e", UPRIGHT_E) and formula.peek(1).text == "^"
-        is_coefficient |= last.op == "name" and not atom.spaced  # as in log pq
         if not (is_coefficient and is_letter(atom)) or atom.gap or is_exponential or is_braced:
             raise formula.fault(f"how far does the argument of {head} reach? Add brackets")
         factors.append(formula.factor())

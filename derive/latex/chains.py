@@ -26,7 +26,7 @@ from gatheory.derive.latex.conditions import (
     words,
 )
 from gatheory.derive.latex.formula import OVER, STRAY, TIMES, UNCLEAR_ROW
-from gatheory.derive.latex.names import is_letter
+from gatheory.derive.latex.names import Symbols, is_letter, is_lone
 from gatheory.derive.latex.vocabulary import ACCENTS, commands
 
 SIGNS = frozenset(
@@ -36,6 +36,8 @@ SIGNS = frozenset(
 _OPERATORS = frozenset({"+", "-", r"\pm", r"\mp", r"\bmod", *TIMES, *OVER})
 _JOINS = SIGNS | _OPERATORS
 _IN_BOUNDS = commands("lvert rvert infty pi")
+_ONE_COLUMN = ("gather", "gathered", "split")  # no row of these is a left side by itself
+_LONGEST_RANGE = 30  # parts between commas
 _SPACES = ("&", WIDE)
 _ROW = "\\\\"
 
@@ -53,6 +55,7 @@ class Chain:
     """Sides joined by relation signs, with the remarks that bear on them."""
 
     atoms: list[Atom] = field(default_factory=list)
+    signs: list[Atom] = field(default_factory=list)
     conditions: list[Atoms] = field(default_factory=list)
     regimes: list[tuple[int, Atoms]] = field(default_factory=list)  # after so many signs
     reasons: list[Atoms] = field(default_factory=list)  # relations that are cited beside it
@@ -64,9 +67,13 @@ class Chain:
         for index in range(start, len(self.signs)):
             self.doubts.setdefault(index, reason)
 
-    @property
-    def signs(self) -> list[Atom]:
-        return _signs(self.atoms)
+    def extend(self, atoms: Atoms) -> "Chain":
+        if atoms and self.atoms and self.atoms[-1].text == atoms[0].text in _JOINS - {"-"}:
+            # Some authors end one line and start the next with the same sign.
+            del self.signs[len(self.signs) - (self.atoms.pop().text in SIGNS) :]
+        self.atoms += atoms
+        self.signs += _signs(atoms)
+        return self
 
     @property
     def sides(self) -> list[list[Atom]]:
@@ -98,6 +105,34 @@ def _rows(atoms: Atoms) -> list[list[Atom]]:
 
 def _is_finished(row: Atoms) -> bool:
     return bool(_signs(row)) and trimmed(row)[-1].text not in _JOINS
+
+
+def _set_apart(row: list[Atom]) -> list[Atom]:
+    """Find a remark that only a narrow space divides from its step, as in `= x \\; (x > 0)`."""
+    result, levels = list[Atom](), depths(row)
+    end = len(row) - (letters(row[-1:]) in (".", ","))
+    for index, atom in enumerate(row):
+        rest = (
+            row[index:end] if atom.gap and index and not levels[index] and end - index < 40 else []
+        )
+        if rest and row[index - 1].text not in (*_JOINS, *_SPACES, ",", ";", r"\text", r"\forall"):
+            if is_bracketed(rest) and (_signs(rest[1:-1]) or rest[1].text == r"\text"):
+                result.append(Atom(WIDE, atom.place))
+            elif (is_bracketed(rest) and letters(rest[1:-1]).isdigit()) or (
+                atom.gap > 4 and _is_range(rest) and atom.text not in _JOINS
+            ):
+                result.append(Atom(WIDE if atom.gap > 9 else STRAY, atom.place))
+        result.append(atom)
+    return result
+
+
+def _rounded(row: list[Atom]) -> list[Atom]:
+    """`= 0.564\\ldots` gives the first digits."""
+    start = max(outside(row, "="), default=None)
+    if start is None or not re.fullmatch(r"&?-?\d*\.\d+\\dots[.,]?", letters(row[start + 1 :])):
+        return row
+    digits = (atom for atom in row[start + 1 :] if atom.text != r"\dots")
+    return [*row[:start], replace(row[start], text=r"\approx"), *digits]
 
 
 def _is_prose(row: Atoms, index: int) -> bool:
@@ -191,7 +226,7 @@ class _Layout:
             row = [*(a for a in row if a is not tag), replace(tag, text=WIDE, args=())]
             row.append(replace(tag, text=r"\text"))
         names = {a.text: letters(a.args[0]) for a in row if a.text in (r"\label", r"\tag")}
-        row = unwrapped([atom for atom in row if atom.text not in names])
+        row = _rounded(_set_apart(unwrapped([a for a in row if a.text not in names])))
         if trimmed(row):
             self._add_clauses(row)
             self._add_words_between()
@@ -247,10 +282,7 @@ class _Layout:
             piece = [Atom(UNCLEAR_ROW, piece[0].place), *piece]
             if is_fork:
                 self._start([], [])
-        atoms = self.chains[-1].atoms
-        if atoms and atoms[-1].text == piece[0].text and piece[0].text in _JOINS - {"-"}:
-            atoms.pop()  # some authors end one line and start the next with the same sign
-        atoms += piece
+        self.chains[-1].extend(piece)
         return True
 
     def _joining(self, piece: list[Atom], row: list[Atom]) -> Literal["joined", "new", "unclear"]:
@@ -270,12 +302,12 @@ class _Layout:
             return "new"
         is_level = start == self.indented  # with the start of the chain above
         if head == "-":
-            is_flush = is_level and bool(chain.signs) and not self.environment.startswith("gather")
+            is_flush = is_level and chain.signs and self.environment not in _ONE_COLUMN
             return "unclear" if is_flush else "joined"
         return "new" if is_whole and (is_level or not start) else "unclear"
 
     def _start(self, atoms: Atoms, own: list[Chain]) -> Chain:
-        own.append(Chain(list(atoms), is_implied=self.implies))
+        own.append(Chain(is_implied=self.implies).extend(atoms))
         self.implies = False
         self.chains.append(own[-1])
         return own[-1]
@@ -291,7 +323,7 @@ class _Layout:
             clause = qualified(clause, said)
         signs = {sign.text for sign in _signs(clause)}
         if own and clause and clause[0].text in _JOINS - {"-"}:  # it goes on after a remark
-            own[-1].atoms += clause
+            own[-1].extend(clause)
         elif len(outside(clause, *ARROWS)) == 1 and len(signs) < 2 and (own or said):
             remarks.regimes.append((0, clause))
         elif clause and (
@@ -318,7 +350,7 @@ class _Layout:
         if re.fullmatch(r"([A-Z]\.?)?[0-9.]+[a-z]?|\*+", number := letters(atoms)):
             self.chains[-1].label = self.chains[-1].label or number
             return True
-        inner = list(_clauses(unwrapped(atoms), True))
+        inner = list(_clauses([Atom(WIDE, atoms[0].place), *unwrapped(atoms)], True))
         if not inner or not (inner[0][0] or _signs(inner[0][1])):
             return False
         for words_, clause in inner:
@@ -334,30 +366,27 @@ class _Layout:
     def _statements(
         self, said: str, clause: list[Atom], own: list[Chain], remarks: Chain, is_last: bool
     ) -> None:
-        while pieces := _pieces(clause):
-            if _is_range(clause) and not said and (own or not is_last):
-                remarks.conditions.append(clause)
+        pieces, start = _pieces(clause), 0
+        for index, piece in enumerate(pieces):
+            may_be_range = (
+                not said and (own or not is_last) and len(pieces) - index < _LONGEST_RANGE
+            )
+            if may_be_range and _is_range(rest := clause[clause.index(piece[0], start) :]):
+                remarks.conditions.append(rest)
                 return
-            piece = pieces[0]
-            clause = clause[clause.index(piece[-1], len(piece) - 1) + 2 :]
-            if not _signs(piece) and (own or clause):
-                stray = [Atom(STRAY, piece[0].place), *piece]
-                (own[-1] if own else self._start([], own)).atoms.extend(stray)
-            elif own and not own[-1].signs:
-                own[-1].atoms += [Atom(STRAY, piece[0].place), *piece]
+            start += len(piece)
+            if own and not (own[-1].signs and _signs(piece)):
+                own[-1].extend([Atom(STRAY, piece[0].place), *piece])
+            elif not _signs(piece) and index + 1 < len(pieces):
+                self._start([Atom(STRAY, piece[0].place), *piece], own)
+            elif own and said in ("where", "with"):  # what the main equation needs comes first
+                main = next(i for i, chain in enumerate(self.chains) if chain is own[0])
+                self.chains.insert(main, Chain().extend(piece))
             else:
-                first, side = own[0] if own else None, split(piece, *SIGNS)[0]
-                chain = self._start(piece, own)
-                if first and said in ("where", "with"):  # what the main equation needs comes first
-                    self.chains.pop()
-                    self.chains.insert(
-                        next(i for i, c in enumerate(self.chains) if c is first), chain
-                    )
-                    own.pop()
-                elif (
-                    first and said != "implies" and (len(side) < 3 or _signs(piece)[0].text != "=")
-                ):
-                    first.doubt("what stands beside it may be a condition", len(first.signs) - 1)
+                is_name = is_lone(split(piece, *SIGNS)[0], Symbols())
+                if own and said != "implies" and (is_name or _signs(piece)[0].text != "="):
+                    own[0].doubt("what stands beside it may be a condition", len(own[0].signs) - 1)
+                self._start(piece, own)
 
 
 def chains(atoms: Atoms, environment: str) -> list[Chain]:

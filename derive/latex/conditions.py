@@ -1,6 +1,7 @@
 """Read conditions: those of a directive, those beside an equation, and those of `cases`."""
 
 import re
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -110,7 +111,7 @@ def _conjunction(formula: "Formula", atoms: Atoms) -> list[Node]:
     subjects: list[Node] = []
     for part in parts:
         if part[0].text == "(" and is_bracketed(part):
-            found += read(formula, part[1:-1])
+            found += formula.nested(partial(read, formula, part[1:-1]))
             continue
         tests = outside(part, *_STARTS_TEST)
         subjects.append(formula.read(part[: tests[0]] if tests else part))

@@ -12,6 +12,7 @@ from gatheory.derive.latex.atoms import (
     GROUP,
     MAX_NESTING,
     OPENING,
+    TOO_DEEP,
     UPRIGHT_D,
     UPRIGHT_E,
     Atom,
@@ -80,7 +81,7 @@ class Formula(Cursor):
     def nested(self, part: Callable[[], T]) -> T:
         self.nesting += 1
         if self.nesting > MAX_NESTING:
-            raise self.fault(f"the formula is nested more than {MAX_NESTING} deep")
+            raise self.fault(TOO_DEEP)
         result = part()
         self.nesting -= 1
         return result
@@ -169,7 +170,12 @@ class Formula(Cursor):
 
     def _exponent(self, script: Atom, base: Node) -> Node:
         atoms = script.args[0]
-        if is_bracketed(atoms) and base.op == "name" and is_lone(atoms[1:-1], self.symbols):
+        if (
+            is_bracketed(atoms)
+            and atoms[0].text in "(["
+            and base.op == "name"
+            and is_lone(atoms[1:-1], self.symbols)
+        ):
             raise self.fault(
                 "is this bracketed superscript a power, an index or a derivative?", script
             )

@@ -11,24 +11,33 @@ from gatheory.derive.latex.vocabulary import GREEK, command_for
 # No text can spell these, so they can stand among real tokens.
 DIRECTIVE, END_DIRECTIVE, PROBLEM = "<directive>", "</directive>", "<problem>"
 
+_INVISIBLE = r"\u200b\u2060\ufeff\u00ad"
 _VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?"
 _TOKEN = re.compile(
-    rf"""(?P<space>[^\S\n]+|[\u200b\u2060\ufeff\u00ad])
+    rf"""(?P<space>[^\S\n]+|[{_INVISIBLE}])
     | (?P<par>\n(?:[^\S\n]*\n)+) | (?P<line>\n)
-    | %+[^\S\n]*(?i:gatheory)[^\S\n]*:(?P<directive>.*)
+    | %+[^\S\n]*(?i:gatheory)[^\S\n]*(?::|(?=let\b))(?P<directive>.*)
     | (?P<skipped>%.* | \\begin\{{(?P<name>{_VERBATIM})\}}(?s:.*?)(?:\\end\{{(?P=name)\}}|\Z)
         | \\(?:verb\*?|lstinline)(?P<fence>[^\w\s{{[]).*?(?:(?P=fence)|$)
         | \\(?:url|href)\{{[^{{}}\n]*\}})
     | \\[A-Za-z@]+ | \\. | .""",
     re.VERBOSE | re.MULTILINE,
 )
+_DIRECTIVE_TOKEN = re.compile(rf"\\[A-Za-z]+|\\.|[A-Za-z]+|->|[<>!]=|[^\s${_INVISIBLE}]")
 _WORDS = {
     **{word: f"\\{word}" for word in ("in", "integer", "real", "and", "or")},
     **{word: f"\\{word}" for word in ("positive", "negative", "nonnegative", "nonzero")},
     **{letter[1:]: letter for letter in GREEK},
     "oo": r"\infty", "inf": r"\infty", "->": r"\to", "<=": r"\le", ">=": r"\ge", "!=": r"\ne",
-    "sqrt": r"\surd", "*": r"\cdot",
+    "sqrt": r"\surd", "*": r"\cdot", "let": ",",
 }  # fmt: skip
+# What a .deriv file writes, and how LaTeX would.
+_REWRITES = (
+    (r"\*\*", "^"),
+    (r"(?<![\w.^])([0-9.]+)[eE]([-+]?[0-9]+)", r"(\1*10^{\2})"),
+    (r"\^(-?[0-9]+|\([^()]{2,}\))", r"^{\1}"),
+    (r"((?<![\\\w])[A-Za-z]{2,}_(?=\w\w)|_(?=[0-9]{2}))(\w+)", r"\1{\2}"),
+)
 
 
 class Token(NamedTuple):
@@ -74,22 +83,22 @@ def _typed(character: str) -> list[str]:
 
 def _directive(text: str, start: Token) -> Iterator[Token]:
     """A `% gatheory:` comment. Outside braces it may also use the words of a .deriv file."""
-    text = re.split(r"(?<!\\)[%#]", text)[0]
+    text = re.split(r"(?<!\\)[%#]", text)[0].rstrip(" \t.;")
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
     keyword = re.match(r"\s*([A-Za-z]*)", text)
     assert keyword
     yield start._replace(text=DIRECTIVE, note=keyword[1].lower())
     depth, previous = 0, ""
-    for match in re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]+|->|[<>!]=|[^\s$]").finditer(
-        text, keyword.end()
-    ):
+    for match in _DIRECTIVE_TOKEN.finditer(text, keyword.end()):
         found = match[0]
         depth += (found == "{") - (found == "}")
         if found in _WORDS and not depth and previous not in ("^", "_"):
             parts = [_WORDS[found]]
+        elif found.isascii():
+            parts = [*found] if found.isalpha() else [found]
         else:
-            parts = (
-                _typed(found) if not found.isascii() else [*found] if found.isalpha() else [found]
-            )
+            parts = _typed(found)
         for index, part in enumerate(parts):
             spaced = not index and text[match.start() - 1].isspace()
             yield start._replace(text=part, column=start.column + match.start(), spaced=spaced)

@@ -12,7 +12,7 @@ from gatheory.derive.latex.vocabulary import commands
 MAX_BYTES = 4_000_000  # of all the files together
 MAX_INPUT_DEPTH = 16
 MAX_EXPANSION = 50_000  # tokens from one use of a macro
-MAX_TOTAL_EXPANSION = 2_000_000
+MAX_TOTAL_EXPANSION = 1_000_000
 
 _NEW_COMMAND = commands("newcommand renewcommand providecommand DeclareRobustCommand")
 _DOCUMENT_COMMAND = commands("NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand")
@@ -45,7 +45,8 @@ class Expander:
     def __init__(self, path: Path) -> None:
         self.folder = path.parent
         self.pending: list[Token] = []  # the next token is last
-        self.files: list[Path] = []
+        self.files: list[Path] = []  # those that are open
+        self.opened: list[Path] = []
         self.macros: dict[str, _Macro] = {}
         # For each open group: whether it may be a command's argument, and the macros to restore.
         self.groups: list[tuple[bool, dict[str, _Macro | None]]] = []
@@ -90,7 +91,7 @@ class Expander:
             self.files.pop()
             if not self.files:
                 self._release()
-        elif text == r"\endinput":
+        elif text == r"\endinput" and self.files:
             self._until(_END_OF_FILE)
             self.pending.append(token._replace(text=_END_OF_FILE))
         elif text in _INPUT:
@@ -229,7 +230,9 @@ class Expander:
                 result += arguments[int(part.text) - 1]
             else:
                 result.append(part._replace(note="built in") if macro.final else part)
-            self._check_size(token, len(result))
+            if part.text.isdigit():  # only an argument can be long
+                self._check_size(token, len(result))
+        self._check_size(token, len(result))
         self.expanded += len(result) + 1
         self.run = len(result) + 1 + (self.run if token[1:4] == self.last_use[1:4] else 0)
         self.last_use = token
@@ -324,10 +327,12 @@ class Expander:
     def _refusal(self, path: Path, written: str) -> str:
         try:
             target = path.resolve()
-            if Path(written).is_absolute() and not target.is_relative_to(self.folder.resolve()):
-                return "it is an absolute path outside the document's folder"
             if not target.is_file():
                 return "there is no such file"
+            # A draft from a stranger must not bring other files into the output.
+            is_source = target.suffix in (".tex", ".sty") and not Path(written).is_absolute()
+            if not (is_source or target.is_relative_to(self.folder.resolve())):
+                return "outside the document's folder, it must be .tex with a relative path"
         except (OSError, ValueError, RuntimeError):
             return "there is no such file"
         if any(target == other.resolve() for other in self.files):
@@ -344,5 +349,6 @@ class Expander:
         if "\0" in text:
             raise InputError(f"{path} is not UTF-8 text: save it as UTF-8")
         self.files.append(path)
+        self.opened.append(path)
         self.pending.append(Token(_END_OF_FILE, str(path), text.count("\n") + 1, 0))
         self.pending += reversed(list(tokenize(text, str(path))))

@@ -1,6 +1,7 @@
 """Turn a LaTeX draft into a Document: one claim for each chain of displayed relations."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ from pathlib import Path
 from gatheory.derive.document import Document, Given, InputError, Place, Unread
 from gatheory.derive.latex import calculus
 from gatheory.derive.latex.atoms import Atoms, gather, split, tex
-from gatheory.derive.latex.chains import Chain, chains
+from gatheory.derive.latex.chains import SIGNS, Chain, chains
 from gatheory.derive.latex.displays import Directive, Display, scan, source
 from gatheory.derive.latex.lexer import Token
 from gatheory.derive.latex.macros import Expander
@@ -23,6 +24,13 @@ _KEYWORDS = ("let", "given", "def", "assume", "claim", "as", "forget", "skip", "
 # What comes between \begin{...} and the mathematics.
 _TAKES_OPTION = ("empheq", "dmath", "aligned", "gathered", "alignedat")
 _TAKES_ARGUMENT = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq", "alignedat")
+
+
+def files_of(path: Path) -> list[Path]:
+    """A draft, and every file that it inputs."""
+    expander = Expander(path)
+    deque(expander, maxlen=0)
+    return expander.opened
 
 
 def read_tex(path: Path) -> Document:
@@ -104,7 +112,7 @@ class _Draft:
     def _state(self, keyword: str, atoms: Atoms, place: Place) -> None:
         """A definition or a premise that no display gives. It must be read in full."""
         self.claims.scope.symbols.survey(atoms)
-        self.claims.add(Chain(list(atoms)), [Order(keyword, (), place)], Narrative())
+        self.claims.add(Chain().extend(atoms), [Order(keyword, (), place)], Narrative())
         claims = self.claims.scope.document.claims
         for step in claims[-1].steps:
             if isinstance(step, Unread):
@@ -113,7 +121,7 @@ class _Draft:
 
     def _define_in_prose(self, atoms: Atoms, is_firm: bool) -> None:
         """Take "where q = 1 - p" as a definition, but not "with p = 1/2" or "let y = x"."""
-        scope, (head, body) = self.claims.scope, Chain(list(atoms)).sides
+        scope, (head, body) = self.claims.scope, split(atoms, *SIGNS)
         symbols, cursor = scope.symbols, Cursor(head, atoms[0].place)
         if not (found := read_name(cursor, symbols)) or not mentioned(body) - {"e", "pi"}:
             return

@@ -101,6 +101,14 @@ class Scope:
         """The `let` conditions in force, less those on another name that may yet be defined."""
         found = []
         for given in self.lets:
+            written_names, operands = given.condition.free, given.condition.args
+            is_bound = len(written_names) == 1 and not any(arg.args for arg in operands)
+            if (
+                is_bound
+                and written_names.isdisjoint(names)
+                and min(written_names) not in self.variables
+            ):
+                continue  # the common case, settled quickly
             condition = self.resolve(given.condition, given.place).node
             free = self.expand(condition).free
             if free <= names or (not within and (len(free) > 1 or free != condition.free)):
@@ -143,6 +151,8 @@ class Scope:
         args = [self._visit(arg, bound, side, place) for arg in node.args]
         if node.op == "call":
             return self._call(node.text, args, side)
+        if node.op == "pow" and args[1] == name("T") and "T" not in self.symbols.declared:
+            side.doubt = "T was read as a power, not a transpose"
         is_square = node.op == "pow" and args[0] == name("i") and args[1].text == "2"
         is_phase = node.op == "exp" and "i" in args[0].free
         if (is_square or is_phase) and "i" not in {*bound, *self.symbols.declared}:

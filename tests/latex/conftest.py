@@ -21,6 +21,11 @@ def read(tmp_path):
 
 
 @pytest.fixture
+def steps(read):
+    return lambda text: [step for claim in read(text).claims for step in claim.steps]
+
+
+@pytest.fixture
 def compile_cleanly(tmp_path):
     """Run pdflatex, and fail on any error, overfull line or missing letter."""
     if not shutil.which("pdflatex"):
@@ -28,6 +33,9 @@ def compile_cleanly(tmp_path):
 
     def compile_cleanly(text):
         assert text.isascii()
+        if needs := re.match("% Needs (.*)", text):  # a fragment
+            preamble = rf"\documentclass[11pt]{{article}}{needs[1]}\begin{{document}}"
+            text = f"{preamble}\n{text}\\end{{document}}"
         (tmp_path / "out.tex").write_text(text)
         command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "out.tex"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)

@@ -1,7 +1,8 @@
-"""Any expression, once exported, compiles within the page and reads back as the same mathematics."""
+"""Any exported expression compiles within the page, and reads back as the same mathematics."""
 
 import tempfile
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -42,12 +43,26 @@ def compounds(parts):
         st.builds(lambda op, args: apply(op, *args), st.sampled_from(["div", "pow", "log"]), two),
         st.builds(lambda op, args: apply(op, *args[: FUNCTIONS[op][0]]), functions, two),
         st.builds(apply, st.just("neg"), parts),
-        st.builds(bound, st.sampled_from(["Integral", "Sum", "Product"]), parts, index, parts, parts),
-        st.builds(bound, st.just("Limit"), parts, index, parts, text=st.sampled_from(["+", "-", "+-"])),
+        st.builds(
+            bound, st.sampled_from(["Integral", "Sum", "Product"]), parts, index, parts, parts
+        ),
+        st.builds(
+            bound, st.just("Limit"), parts, index, parts, text=st.sampled_from(["+", "-", "+-"])
+        ),
         st.builds(bound, st.just("Subs"), parts, index, variables),
-        st.builds(lambda f, t, n: bound("Derivative", f, t, t, text=n), parts, index, st.sampled_from("12")),
-        st.builds(lambda a, b, x: apply("Piecewise", a, apply("<", x, b), b, Node("true")), parts, parts, variables),
-    )  # fmt: skip
+        st.builds(
+            lambda f, t, n: bound("Derivative", f, t, t, text=n),
+            parts,
+            index,
+            st.sampled_from("12"),
+        ),
+        st.builds(
+            lambda a, b, x: apply("Piecewise", a, apply("<", x, b), b, Node("true")),
+            parts,
+            parts,
+            variables,
+        ),
+    )
 
 
 expressions = st.recursive(variables | numbers | st.just(Node("pi")), compounds, max_leaves=25)
@@ -85,7 +100,7 @@ def fingerprint(node, notation):
 def report_of(chains):
     place, report = Place("notes.deriv", 1), Report(Document("notes.deriv"))
     for label, sides in enumerate(chains):
-        pairs = zip(sides, sides[1:], strict=False)
+        pairs = pairwise(sides)
         steps = tuple(Step(a, "<=", b, place, bool(i)) for i, (a, b) in enumerate(pairs))
         claim = Claim(f"c{label}", steps, place)
         checked = tuple(StepResult(step, Outcome("proved", "by algebra")) for step in steps)
@@ -138,8 +153,4 @@ def test_random_expressions_compile_within_the_page(fragment, compile_cleanly):
         chains.append([parts[0], apply("div", wide, apply("sqrt", wide)), apply("mul", *parts)])
 
     collect()
-    text = to_latex([report_of(chains)], fragment=fragment)
-    if fragment:
-        packages = text.splitlines()[0].removeprefix("% Needs ")
-        text = f"\\documentclass[11pt]{{article}}{packages}\\begin{{document}}\n{text}\\end{{document}}"
-    compile_cleanly(text)
+    compile_cleanly(to_latex([report_of(chains)], fragment=fragment))
