@@ -55,6 +55,14 @@ def _positive(*values: Expr) -> Fact:
     return all_of(*(Fact(">", value) for value in values))
 
 
+def _zeta_domain(u: Expr) -> Fact:
+    return _positive(u - 1)
+
+
+def _binomial_domain(n: Expr, k: Expr) -> Fact:
+    return TRUE if k.is_Integer and k <= 100 else gamma_domain(n + 1)
+
+
 def _in_unit_range(u: Expr) -> Fact:
     return within(u, S.NegativeOne, S.One, strict=False)
 
@@ -133,8 +141,8 @@ _DOMAINS: dict[str, Callable[..., Fact]] = {
 _USUAL_DOMAINS: dict[str, Callable[..., Fact]] = {
     "loggamma": _positive,
     "beta": _positive,
-    "zeta": lambda u: _positive(u - 1),
-    "binomial": lambda n, k: TRUE if k.is_Integer and k <= 100 else gamma_domain(n + 1),
+    "zeta": _zeta_domain,
+    "binomial": _binomial_domain,
 }
 
 
