@@ -130,7 +130,10 @@ class Parser:
             elif word.text != "real":
                 tests.append(_comparison(_SIGN_WORDS[word.text], number(0)))
         further = []
-        if self.accept("in"):
+        member = self.accept("in")
+        if member and (field := self.accept("R", "Z")):
+            tests += [lambda x: apply("integer", x)] * (field.text == "Z")
+        elif member:
             opening, low = self.expect("(", "["), self.expression()
             self.expect(",")
             high, closing = self.expression(), self.expect(")", "]")
@@ -220,7 +223,14 @@ class Parser:
         base = self._nested(self._atom)
         if self.accept("!"):
             base = apply("factorial", base)
-        return apply("pow", base, self._nested(self._power)) if self.accept("^") else base
+        if not self.accept("^"):
+            return base
+        power = apply("pow", base, self._nested(self._power))
+        undeclared = base.op == "name" and base.text not in self.scope.numbers
+        if undeclared and self._is_function(base.text) and self.at("("):
+            advice = f"write {base.text}(...)^{power.args[1]}, or * for a product"
+            raise InputError(f"{power}(...) is ambiguous: {advice}", self.token.place)
+        return power
 
     def _atom(self) -> Node:
         if self.token.kind == "number":
@@ -246,10 +256,12 @@ class Parser:
         token = self.take()
         if token.text in _CONSTANTS:
             return Node(_CONSTANTS[token.text])
-        known = token.text in BUILT_IN or token.text in self.scope.functions
-        if self.at("(") and (known or token.text not in self.scope.numbers):
+        if self.at("(") and (self._is_function(token.text) or token.text not in self.scope.numbers):
             return self._call(token)
         return name(token.text)
+
+    def _is_function(self, word: str) -> bool:
+        return word in BUILT_IN or word in self.scope.functions
 
     def _call(self, head: Token) -> Node:
         opening, own = self.take(), head.text in self.scope.functions

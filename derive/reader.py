@@ -88,6 +88,8 @@ def read_chain(parser: Parser, notes: dict[int, str] | None = None) -> list[Step
     """`a = b <= c ...`, where each step may end in `as x -> point` and `by rule`."""
     left, steps = parser.expression(), list[Step]()
     while sign := parser.accept(*SIGNS):
+        if sign.text == "!=" and _may_be_factorial(parser, left):
+            raise InputError("is this n! = or n != ? Write a space to show which", sign.place)
         right, regime, rule, arguments = parser.expression(), None, "", list[Node]()
         if word := parser.accept("as"):
             if sign.text != "~":
@@ -99,23 +101,19 @@ def read_chain(parser: Parser, notes: dict[int, str] | None = None) -> list[Step
         last = parser.tokens[parser.position - 1].place.line
         note = " ".join((notes or {}).pop(n, "") for n in range(sign.place.line, last + 1)).strip()
         rule = "assumption" if rule == "definition" else rule
-        steps.append(
-            Step(
-                left,
-                sign.text,
-                right,
-                sign.place,
-                bool(steps),
-                regime,
-                rule,
-                tuple(arguments),
-                note,
-            )
-        )
+        step = Step(left, sign.text, right, sign.place, bool(steps), regime)
+        steps.append(replace(step, rule=rule, rule_arguments=tuple(arguments), note=note))
         left = right
     if not steps:
         raise parser.fail("an operator, or a relation such as '='")
     return steps
+
+
+def _may_be_factorial(parser: Parser, left: Node) -> bool:
+    """Whether the != just read touches its left side, as in 5!=120 or n!=n*(n - 1)!."""
+    before, sign = parser.tokens[parser.position - 2 : parser.position]
+    touches = before.place.column + len(before.text) == sign.place.column
+    return touches and (left.op == "number" or any(t.text == "!" for t in parser.tokens))
 
 
 def _regime(parser: Parser) -> Regime:

@@ -69,7 +69,8 @@ def tokenize(text: str, start: Place) -> Iterator[Token]:
             character = text[position]
             if character in '"“':
                 raise InputError("this quotation is never closed", place)
-            raise InputError(f"unexpected character {character!r}", place)
+            advice = ". LaTeX belongs in a .tex file" if character in "\\{$" else ""
+            raise InputError(f"unexpected character {character!r}{advice}", place)
         position, kind, found = match.end(), match.lastgroup, match.group()
         if kind == "raised":
             digits = unicodedata.normalize("NFKC", found.lstrip("⁻"))

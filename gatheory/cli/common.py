@@ -19,7 +19,7 @@ Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time limit 
 Sources = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[FILE | ID]...",
+        metavar="FILE | ID",
         help="Files (.deriv or .tex) or built-in IDs such as konfrst:4. Default: both papers.",
         show_default=False,
     ),

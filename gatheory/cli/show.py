@@ -11,7 +11,7 @@ def show(
     source: Annotated[
         str | None,
         typer.Argument(
-            metavar="[ID | FILE]", help="A built-in ID, or a file. Default: list the IDs."
+            metavar="ID | FILE", help="A built-in ID, or a file. Default: list the IDs."
         ),
     ] = None,
     timeout: Timeout = 10.0,
