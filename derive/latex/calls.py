@@ -202,7 +202,7 @@ def _is_call(formula: "Formula", head: Name, inside: Atoms, start: Atom, raised:
         is_function |= key in symbols.called or start.text == r"\operatorname"
         is_seen = key in symbols.bare or key in symbols.seen
         is_number |= is_seen and key not in _USUALLY_FUNCTIONS and key not in symbols.functions
-        is_number |= not is_function and (raised or bracket.gap or bracket.text != "(")
+        is_number |= not is_function and (raised or bracket.gap > 0 or bracket.text != "(")
         if is_number != is_function:
             return is_function
         if is_function and bracket.gap:
@@ -270,7 +270,7 @@ def _bare_argument(formula: "Formula", op: str, head: Atom) -> Node:
             if is_quotient:
                 break
         last, atom = factors[-1], formula.peek()
-        is_coefficient = last.op == "pi" or atom.text == r"\pi" and last.op == "number"
+        is_coefficient = last.op == "pi" or (atom.text == r"\pi" and last.op == "number")
         is_coefficient |= last.op in ("number", "name") and not atom.spaced  # log 2N, log pq
         is_coefficient |= op in _CIRCULAR and (last.op == "number" or last.text in _FREQUENCIES)
         is_exponential = atom.text in ("e", UPRIGHT_E) and formula.peek(1).text == "^"

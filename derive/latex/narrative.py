@@ -10,11 +10,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from gatheory.derive.document import InputError
-from gatheory.derive.latex.atoms import Atom, Atoms, gather, outside
+from gatheory.derive.latex.atoms import Atom, Atoms, outside
 from gatheory.derive.latex.calculus import ARROWS
-from gatheory.derive.latex.chains import SIGNS
 from gatheory.derive.latex.conditions import FILLER, qualified, trimmed
+from gatheory.derive.latex.gathering import gather
 from gatheory.derive.latex.lexer import Token
+from gatheory.derive.latex.rows import SIGNS
 
 
 def _words(pattern: str, ending: str = r"\b") -> re.Pattern[str]:
@@ -39,7 +40,7 @@ _DEFINES = _words(
     "|if|when|whenever|for|at|unless|equality|then|so|gives?|yields?|get|have|obtain|find"
 )
 _POSITS = _words(
-    r"let|(?:assum|suppos|postulat|requir|impos)\w+(?: that)?|define(?: \S+){0,4}"
+    r"let|(?:assum|suppos|postulat|requir|impos)(?:e|ing)(?: that)?|define(?: (?!we)[\w$]+){0,4}"
     r"|(?:defined|modell?ed|(?:define|we model)\b[^,]{0,80}) (?:by|as|to be|through|via)"
     "|if|when|whenever|provided(?: that)?|such that|subject to|the (?:condition|constraint)",
     r"\W*$",
@@ -49,10 +50,11 @@ _SOLVES = _words(
 )
 _CONCLUDES = _words(
     r"hence|therefore|thus|so|equivalently|that is|simplif\w+|rewrit\w+|factor\w*|rearrang\w+"
+    r"|then|equals|cancel\w*|collect\w*|combin\w+|multipl\w+"
 )
 _NARROWS = _words(
     r"approx\w+|large\w*|small\w*|weak|strong|neglect\w*|ignor\w+|drop\w*|limit|order|case|if|when"
-    r"|for|at|with|without|assum\w+|suppose|set|setting|now|instead|new"
+    r"|for|at|with|without|assum\w+|suppose|set|setting|now|instead|new|model|alternativ\w+"
 )
 _BREAKS = re.compile(r"\\(par|item|(sub)*section|paragraph|chapter|begin\{.*|end\{.*)")
 

@@ -9,13 +9,15 @@ from pathlib import Path
 
 from gatheory.derive.document import Document, Given, InputError, Place, Unread
 from gatheory.derive.latex import calculus
-from gatheory.derive.latex.atoms import Atoms, gather, split, tex
-from gatheory.derive.latex.chains import SIGNS, Chain, chains
+from gatheory.derive.latex.atoms import Atoms, split, tex
+from gatheory.derive.latex.chains import Chain, chains
 from gatheory.derive.latex.displays import Directive, Display, scan, source
+from gatheory.derive.latex.gathering import gather
 from gatheory.derive.latex.lexer import Token
 from gatheory.derive.latex.macros import Expander
 from gatheory.derive.latex.names import Cursor, is_lone, mentioned, read_name
 from gatheory.derive.latex.narrative import Narrative, narrative
+from gatheory.derive.latex.rows import SIGNS
 from gatheory.derive.latex.scope import Scope, written
 from gatheory.derive.latex.steps import Claims, Order
 from gatheory.derive.syntax import Node, TooLargeError
@@ -161,6 +163,8 @@ class _Draft:
                 claims.add(chain, orders, said)
             except TooLargeError as error:
                 claims.enter(chain.label, [Unread(tex(chain.atoms)[:200], str(error), place)])
+            if said.purpose == "posits":  # what follows may be a consequence
+                said = replace(said, purpose="")
 
 
 def _aimed(order: Order, lines: list[int]) -> Order:

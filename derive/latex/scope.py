@@ -182,10 +182,8 @@ class Scope:
         call = Node("call", tuple(args), key)
         if any(part.op == ANTIDERIVATIVE for part in call.walk()):
             raise InputError("an integral with no limits cannot be read inside a function")
-        own = {
-            n.text: self.document.spellings[n.text] for n in call.walk() if n.op in ("name", "call")
-        }
-        spelling = Notation(own).box(call, small=True).tex
+        keys = {part.text for part in call.walk() if part.op in ("name", "call")}
+        spelling = Notation({k: self.document.spellings[k] for k in keys}).box(call, True).tex
         return self._opaque(Name(str(call), spelling, head.mentions), call)
 
     def _rate(self, derivative: Node) -> Node:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from gatheory.derive.document import InputError, Regime, Step
 from gatheory.derive.latex.atoms import Atom, Atoms, letters, outside
 from gatheory.derive.latex.calculus import ANTIDERIVATIVE, ARROWS
-from gatheory.derive.latex.chains import SIGNS
 from gatheory.derive.latex.conditions import COMPARISONS
 from gatheory.derive.latex.formula import joined
+from gatheory.derive.latex.rows import SIGNS
 from gatheory.derive.syntax import Node, apply, name
 
 _RELATIONS = {

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from gatheory.derive.document import Claim, Given, InputError, Place, Regime, Step, Unread
 from gatheory.derive.latex import calculus, conditions
@@ -168,28 +167,21 @@ class _Links:
     def steps(self) -> list[Step | Unread]:
         found: list[Step | Unread] = []
         opens = not self.resumes
-        for index, (sign, sources) in enumerate(
-            zip(self.signs, pairwise(self.sources), strict=True)
-        ):
+        previous = None  # the right side of the step before
+        for index, sign in enumerate(self.signs):
             self.claims.last_step = Premise(None, sign.place)
             try:
                 step = self._step(index, opens)
             except InputError as error:
-                text = f"{tex(sources[0])} {sign} {tex(sources[1])}".strip()
-                found.append(_unread(text, error, sign.place))
-                if (
-                    opens
-                    and isinstance(head := self.sides[index], Node)
-                    and sign.text in ("=", ":=")
-                ):
+                left, right = map(tex, self.sources[index : index + 2])
+                found.append(_unread(f"{left} {sign} {right}".strip(), error, sign.place))
+                head = self.sides[index]
+                if opens and isinstance(head, Node) and sign.text in ("=", ":="):
                     self._unsettle(head, sign.place)
-                opens = False
+                opens, previous = False, None
             else:
-                continues = (
-                    bool(found) and isinstance(found[-1], Step) and found[-1].right == step.left
-                )
-                found.append(replace(step, continues=continues))
-                opens = step.rule == "assumption" and step.right.op == "name"
+                found.append(replace(step, continues=step.left == previous))
+                opens, previous = step.rule == "assumption" and step.right.op == "name", step.right
         return found
 
     def _unsettle(self, head: Node, place: Place) -> None:
@@ -308,7 +300,7 @@ class _Links:
         explained = (self.scope.expand(g.condition).free for g in givens if g.condition.op == "=")
         is_explained = found.new and not found.new.difference(*explained)
         unread = [f"it may rest on line {p.place.line}" for p in premises if not p.condition]
-        for reason in filter(None, ["" if is_explained else found.reason, doubt, *unread[-1:]]):
+        if reason := found.reason * (not is_explained) or doubt or "".join(unread[-1:]):
             note = f"{reason}, and it does not hold as an identity. {_ADVICE}"
             return replace(step, rule="tentative", note=note)
         return step
@@ -319,7 +311,8 @@ class _Links:
         """Enter it as a definition if it is one, and otherwise as a premise."""
         scope, claims, place = self.scope, self.claims, step.place
         step = replace(step, rule="assumption", note=found.reason)
-        head, whole = found.defines == "right", claims.last_step and claims.last_step.condition
+        head = found.defines == "right"
+        whole = claims.last_step.condition if claims.last_step else None
         if found.defines:
             own = [self._resolved(c) for c in self.conditions] if self.chain.conditions else []
             told = bool(keywords & {"def", "assume"})

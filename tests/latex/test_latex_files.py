@@ -55,7 +55,7 @@ def pasted(text):
         DRAFT.replace("\n", " \u200b\n").encode(),
         pasted(DRAFT).encode(),
     ],
-    ids="crlf cr bom cp1252 unended tabs no-break zero-width pasted".split(),
+    ids=["crlf", "cr", "bom", "cp1252", "unended", "tabs", "no-break", "zero-width", "pasted"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(saved, read, tmp_path):
     (tmp_path / "saved.tex").write_bytes(saved)
@@ -137,8 +137,8 @@ def test_a_macro_without_end_is_refused(macros, read):
 
 @pytest.mark.parametrize(
     ("opening", "closing"),
-    [("(", ")"), ("{", "}"), (r"\sqrt{", "}"), (r"\left|", r"\right|"), ("x^{", "}"), (r"\sin ", ""),
-     (r"\quad(\text{by }", ")")],
+    [("(", ")"), ("{", "}"), (r"\sqrt{", "}"), (r"\left|", r"\right|"), ("x^{", "}"),
+     (r"\sin ", ""), (r"\quad(\text{by }", ")")],
 )  # fmt: skip
 def test_deep_nesting_is_unread(opening, closing, steps):
     (step,) = steps(rf"\[ 1 = {opening * 5000} x {closing * 5000} \]")

@@ -125,6 +125,8 @@ def test_a_false_identity_is_not_taken_for_a_model(equation, steps):
         (r"\[ n! \sim n^n \]", ["unread"]),
         # Purposes
         (r"We assume that \[ x = \cos x \]", ["assume x = cos(x)"]),
+        (r"By assumption, \[ 2x = x \]", ["2*x = x"]),
+        (r"Define \[ y = 2x, \quad y + x = x \]", ["assume y = 2*x", "y + x = x"]),
         (r"We must solve \[ x = \cos x \]", ["maybe x = cos(x)"]),
         (r"\[ y = 2x \] For small noise \[ y = x \]", ["assume y = 2*x", "maybe y = x"]),
         (r"\[ y = 2x \] Hence \[ y = x \]", ["assume y = 2*x", "y = x"]),
