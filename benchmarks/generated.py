@@ -38,7 +38,17 @@ RANGES = {
 }  # fmt: skip
 WHOLE_RANGES = {"tournament": (2, 9), "block_size": (1, 6), "i": (1, 10), "n": (10, 50)}
 HEADLINE = {"time_to_proportion": ("t(p)", "2×", "5×"), "success_probability": ("P_bb", "1×", "2×")}
-NORMAL = {
+# Where the paper prints another form than the derivation arrives at.
+PRINTED = {
+    "time_to_proportion": (
+        "1/intensity*(sqrt(l)*atan(sqrt(l)*(2*p - 1)/(2*sqrt(s^2 + l*p*(1 - p))))"
+        "+ s*log(p/(p - 1)*(-l - 2*s^2 + l*p - 2*s*sqrt(s^2 + l*p*(1 - p)))"
+        "/(2*s^2 + l*p + 2*s*sqrt(s^2 + l*p*(1 - p)))))"
+    )
+}
+NAMES = {
+    "l": sympy.Symbol("length"),
+    "s": sympy.Symbol("noise_sd"),
     "Phi": sympy.Function("ndtr"),
     "phi": lambda z: sympy.exp(-(z**2) / 2) / sympy.sqrt(2 * sympy.pi),
 }
@@ -54,7 +64,7 @@ def draw(count: int) -> Arguments:
 
 def lambdified(function: Function) -> Callable[..., Any]:
     symbols = {name: sympy.Symbol(name) for name in function.parameters}
-    printed = sympy.sympify(function.equation, NORMAL | symbols)
+    printed = sympy.sympify(PRINTED.get(function.name, function.equation), NAMES | symbols)
     modules = [{"ndtr": special.ndtr}, "scipy", "numpy"]
     return sympy.lambdify(list(symbols.values()), printed, modules, cse=True)  # type: ignore[no-any-return]
 
@@ -185,5 +195,5 @@ def rows() -> Iterator[Row]:
     yield Row("Start Python and import", "gatheory.numeric", best_time(start), target="< 0.4 s")
     generate = partial(to_function, "log(1 - exp(-x))", ["x"], "x > 0")
     yield Row("Generate log(1 − exp(−x))", "to_function", best_time(generate, repeat=2))
-    seconds = command_time("codegen", "miller-goldberg:8", "--target", "c", repeat=1)
-    yield Row("Derive and generate equation 8", "command line", seconds)
+    seconds = command_time("codegen", "miller-goldberg:8", "--target", "c")
+    yield Row("Write equation 8 as C", "command line", seconds)

@@ -253,7 +253,7 @@ def mu4() -> Any:
 def mu5() -> Any:
     """The expected maximum for n = 2 to 5
 
-    mu5() = -5*(pi - 6*atan(sqrt(2)))/(2*pi^(3/2))
+    mu5() = 5*(6*atan(sqrt(2)) - pi)/(2*pi^(3/2))
     """
     return 1.1629644736405196
 
@@ -317,7 +317,7 @@ def winner_mean(mean: Any, sd: Any, noise_sd: Any, intensity: Any) -> Any:
         [1e-06, 100]
     Computed as: mean + intensity*sd*Piecewise((0, sd = 0), (sd/hypot(sd, noise_sd), sd <
         1e-100), (sd/sqrt(sd^2 + noise_sd^2), True))
-    Measured error: at most 3.0e-14 (relative) at 1,989 points
+    Measured error: at most 3.0e-14 (relative) at 2,154 points
     """
     return evaluate(winner_mean_scalar, winner_mean_block, mean, sd, noise_sd, intensity)
 
@@ -366,7 +366,7 @@ def proportion_rate(p: Any, length: Any, noise_sd: Any, intensity: Any) -> Any:
     Domain: p in [0, 1], length in [1, 1e15], noise_sd in [0, 1e100], intensity in [1e-06, 100]
     Computed as: Piecewise((0, p*(1 - p) = 0), (p*(1 - p)/sqrt(noise_sd^2 + length*(p*(1 -
         p)))*intensity, True))
-    Measured error: at most 3.0e-16 (relative) at 1,819 points
+    Measured error: at most 3.0e-16 (relative) at 1,897 points
     """
     return evaluate(proportion_rate_scalar, proportion_rate_block, p, length, noise_sd, intensity)
 
@@ -465,7 +465,7 @@ def noiseless_time(p: Any, length: Any, intensity: Any) -> Any:
     noiseless_time(p, length, intensity) = sqrt(length)*asin(2*p - 1)/intensity
     Domain: p in [0, 1], length in [1, 1e15], intensity in [1e-06, 100]
     Computed as: sqrt(length)*atan((2*p - 1)/sqrt((2 - 2*p)*(2*p)))/intensity
-    Measured error: at most 3.4e-16 (relative) at 1,955 points
+    Measured error: at most 3.6e-16 (relative) at 2,113 points
     """
     return evaluate(noiseless_time_scalar, noiseless_time_block, p, length, intensity)
 
@@ -495,15 +495,15 @@ def time_to_proportion(p: Any, length: Any, noise_sd: Any, intensity: Any) -> An
     """Miller and Goldberg, equation 8: generations for the proportion to go from 1/2 to p.
 
     time_to_proportion(p, length, noise_sd, intensity) = (sqrt(length)*asin(sqrt(length)*(2*p -
-        1)/sqrt(length + 4*noise_sd^2)) + noise_sd*log(-p*(length + 2*noise_sd^2 +
-        2*noise_sd*sqrt(length*p + noise_sd^2 - length*p^2) - length*p)/((p - 1)*(length*p +
+        1)/sqrt(length + 4*noise_sd^2)) + noise_sd*log(p*(length + 2*noise_sd^2 +
+        2*noise_sd*sqrt(length*p + noise_sd^2 - length*p^2) - length*p)/((1 - p)*(length*p +
         2*noise_sd^2 + 2*noise_sd*sqrt(length*p + noise_sd^2 - length*p^2)))))/intensity
     Domain: p in [0, 1], length in [1, 1e15], noise_sd in [0, 1e100], intensity in [1e-06, 100]
     Computed as: (sqrt(length)*atan(sqrt(length)*(p - 1/2)/sqrt(noise_sd^2 + length*(p*(1 -
         p)))) + Piecewise((0, noise_sd = 0), (sign(p - 1/2)*noise_sd*log1p(2*noise_sd*Abs(p -
         1/2)/(length/2 + 2*noise_sd^2)/(p*(1 - p))*(sqrt(noise_sd^2 + length*(p*(1 - p))) +
         2*noise_sd*Abs(p - 1/2))), True)))/intensity
-    Measured error: at most 4.8e-16 (relative) at 1,786 points
+    Measured error: at most 4.8e-16 (relative) at 1,931 points
     """
     return evaluate(time_to_proportion_scalar, time_to_proportion_block, p, length, noise_sd, intensity)
 
@@ -555,19 +555,19 @@ def time_between(p: Any, initial_proportion: Any, length: Any, noise_sd: Any, in
 
     time_between(p, initial_proportion, length, noise_sd, intensity) =
         (sqrt(length)*asin(sqrt(length)*(2*p - 1)/sqrt(length + 4*noise_sd^2)) +
-        noise_sd*log(-p*(length + 2*noise_sd^2 + 2*noise_sd*sqrt(length*p + noise_sd^2 -
-        length*p^2) - length*p)/((p - 1)*(length*p + 2*noise_sd^2 + 2*noise_sd*sqrt(length*p +
+        noise_sd*log(p*(length + 2*noise_sd^2 + 2*noise_sd*sqrt(length*p + noise_sd^2 -
+        length*p^2) - length*p)/((1 - p)*(length*p + 2*noise_sd^2 + 2*noise_sd*sqrt(length*p +
         noise_sd^2 - length*p^2)))))/intensity -
         (sqrt(length)*asin(sqrt(length)*(2*initial_proportion - 1)/sqrt(length + 4*noise_sd^2))
-        + noise_sd*log(-initial_proportion*(length + 2*noise_sd^2 +
+        + noise_sd*log(initial_proportion*(length + 2*noise_sd^2 +
         2*noise_sd*sqrt(length*initial_proportion + noise_sd^2 - length*initial_proportion^2) -
-        length*initial_proportion)/((initial_proportion - 1)*(length*initial_proportion +
+        length*initial_proportion)/((1 - initial_proportion)*(length*initial_proportion +
         2*noise_sd^2 + 2*noise_sd*sqrt(length*initial_proportion + noise_sd^2 -
         length*initial_proportion^2)))))/intensity
     Domain: p in [0, 1], initial_proportion in [1e-100, 1), length in [1, 1e15], noise_sd in [0,
         1e100], intensity in [1e-06, 100]
     Computed as: the longer form below, which the kernel proved equal
-    Measured error: at most 5.2e-16 (relative) at 1,824 points
+    Measured error: at most 6.0e-16 (relative) at 2,736 points
     """
     return evaluate(time_between_scalar, time_between_block, p, initial_proportion, length, noise_sd, intensity)
 
@@ -652,8 +652,8 @@ def order_density(x: Any, i: Any, n: Any) -> Any:
         x < 0), (n - i, True)))*log1p(-erfc(Abs(x)/sqrt(2))/2) + Piecewise((0, Piecewise((i - 1,
         x < 0), (n - i, True)) = 0), (Piecewise((i - 1, x < 0), (n - i,
         True))*log(erfc(Abs(x)/sqrt(2))/2), True)))
-    Measured error: at most 2.3e-13 (relative) at 1,143 points
-    At 44 more points no true value was found.
+    Measured error: at most 2.3e-13 (relative) at 1,274 points
+    At 52 more points no true value was found.
     """
     return evaluate(order_density_scalar, order_density_block, x, i, n)
 
@@ -781,9 +781,9 @@ def expected_fitness(observed: Any, mean: Any, sd: Any, noise_sd: Any) -> Any:
         noise_sd^2)
     Domain: observed in [-1e100, 1e100], mean in [-1e100, 1e100], sd in [1e-50, 1e100], noise_sd
         in [0, 1e100]
-    Measured error: above 1e-12 (relative) at 33 of 3,652 points, reaching 3e-05 at observed =
-        -21.98602960745812, mean = 21.986029607458423, sd = 0.7291438761138789, noise_sd =
-        0.729143876113022; at each, an argument's last bit matters about as much
+    Measured error: above 1e-12 (relative) at 86 of 6,252 points, reaching 2e-02 at observed =
+        -1e+100, mean = 1e+100, sd = 9.999999999999985e+99, noise_sd = 9.999999999999998e+99; at
+        each, an argument's last bit matters about as much
     """
     return evaluate(expected_fitness_scalar, expected_fitness_block, observed, mean, sd, noise_sd)
 
@@ -821,7 +821,7 @@ def noisy_convergence_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
     Computed as: (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*(log(length*(1 -
         1/length)) - log1p(length/(4*noise_sd^2))))/intensity
-    Measured error: at most 3.2e-13 (relative) at 1,957 points
+    Measured error: at most 3.2e-13 (relative) at 2,424 points
     """
     return evaluate(noisy_convergence_time_scalar, noisy_convergence_time_block, length, noise_sd, intensity)
 
@@ -1118,7 +1118,7 @@ def ruin_probability(start: Any, total: Any, p: Any) -> Any:
         (expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 - p))*start)/expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 -
         p))*total)*exp(Piecewise((log1p(Abs(1 - 2*p)/Min(p, 1 - p))*(start - total), p < 1/2),
         (0, True))), True))
-    Measured error: at most 1.1e-13 (relative) at 1,418 points
+    Measured error: at most 1.1e-13 (relative) at 1,554 points
     """
     return evaluate(ruin_probability_scalar, ruin_probability_block, start, total, p)
 
@@ -1173,7 +1173,7 @@ def success_probability(p: Any, population: Any, block_size: Any) -> Any:
         p))*population)*2^(-block_size))/expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 -
         p))*population)*exp(Piecewise(((-log1p(Abs(1 - 2*p)/Min(p, 1 - p))*population)*(1 -
         2^(-block_size)), p < 1/2), (0, True))), True))
-    Measured error: at most 1.0e-13 (relative) at 1,872 points
+    Measured error: at most 1.0e-13 (relative) at 1,960 points
     """
     return evaluate(success_probability_scalar, success_probability_block, p, population, block_size)
 
@@ -1365,7 +1365,7 @@ def truncation_intensity(cut: Any, sd: Any, noise_sd: Any) -> Any:
         noise_sd^2))
     Domain: cut in [-30, 30], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
     Computed as: sd*(exp((-cut^2)/2)/sqrt(2*pi))/(erfc(cut/sqrt(2))/2*sqrt(sd^2 + noise_sd^2))
-    Measured error: at most 1.5e-13 (relative) at 1,966 points
+    Measured error: at most 1.5e-13 (relative) at 2,427 points
     """
     return evaluate(truncation_intensity_scalar, truncation_intensity_block, cut, sd, noise_sd)
 

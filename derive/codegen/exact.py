@@ -55,10 +55,11 @@ def _bounded(op: str, margin: Callable[[Ball], Ball], closed: bool) -> Callable[
 
 
 FUNCTIONS: dict[str, Callable[..., Ball]] = {
-    **{op: getattr(arb, op) for op in (*SERIES, "expm1", "erf", "erfc", "gamma", "zeta", "floor")},
+    **{op: getattr(arb, op) for op in (*SERIES, "expm1", "erf", "erfc", "zeta", "floor")},
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": _divide, "^": _power,
     "neg": operator.neg, "Abs": abs, "sign": arb.sgn, "ceiling": arb.ceil,
     "Min": arb.min, "Max": arb.max, "pi": arb.pi, "oo": arb.pos_inf,
+    "gamma": lambda x: _divide(arb(1), x.rgamma()),
     "sqrt": _bounded("sqrt", lambda x: x, True),
     "log": _bounded("log", lambda x: x, False),
     "loggamma": _bounded("lgamma", lambda x: x, False),

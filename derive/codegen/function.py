@@ -11,13 +11,12 @@ from gatheory.derive.codegen.domain import Domain
 from gatheory.derive.codegen.library import meaning
 from gatheory.derive.codegen.search import LARGE, Accuracy, Search
 from gatheory.derive.codegen.terms import Term, choose, from_node, variable
-from gatheory.derive.document import Claim, Document, Given, Place, Step
-from gatheory.derive.syntax import BINDERS, Node
-from gatheory.derive.verify import verify
+from gatheory.derive.syntax import Node
 
 MAX_PARAMETERS = 30
 MAX_SIZE = 5000
 _AUTHOR_SECONDS = 30.0
+_OWN = ("tail", "erf_ratio", "erfcx", "stirling")
 _U = variable("u")
 
 
@@ -102,7 +101,7 @@ def build(formula: Formula) -> Function:
         raise ValueError(f"the limits are {MAX_PARAMETERS} arguments and {MAX_SIZE:,} parts")
     if missing := sorted(formula.body.free - set(formula.parameters)):
         raise ValueError(f"the formula uses {', '.join(missing)}, which is not among its arguments")
-    term = from_node(_closed(formula.body, formula.givens))
+    term = from_node(proof.closed(formula.body, formula.givens))
     givens = _terms(formula.givens, formula.parameters)
     domain = Domain(formula.parameters, givens)
     forms: list[Term] = []
@@ -128,21 +127,10 @@ def build(formula: Formula) -> Function:
 
 def _method(form: Term) -> str:
     """The form with the meaning of each function that only the generator has, if that is short."""
-    own = {part.with_args(_U) for part in form.parts() if part.op in ("tail", "erfcx", "stirling")}
+    own = {part.with_args(_U) for part in form.parts() if part.op in _OWN}
     legend = [f"where {part} = {meaning(part)}" for part in sorted(own, key=lambda part: part.key)]
     text = ", ".join([repr(form), *legend])
     return text if len(text) < 400 else "the longer form below, which the kernel proved equal"
-
-
-def _closed(node: Node, givens: Sequence[Node]) -> Node:
-    """Derive a closed form for each integral, sum, limit or derivative, where one can be proved."""
-    if node.op not in BINDERS:
-        return node.with_args(*(_closed(arg, givens) for arg in node.args))
-    place = Place("formula", 1)
-    stated = tuple(Given(given, place) for given in givens)
-    claim = Claim("closed", (Step(node, "=", Node("hole"), place),), place, stated)
-    outcome = verify(Document("formula", claims=[claim])).results[0].steps[0].outcome
-    return outcome.derived if outcome.verdict == "proved" and outcome.derived else node
 
 
 def _terms(givens: Sequence[Node], parameters: Sequence[str]) -> list[Term]:

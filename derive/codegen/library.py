@@ -3,6 +3,7 @@
 A rewrite uses them through their exact meaning, so a series never enters a proof:
 
     f_tailK(u)   (f(u) - its Taylor terms below u^K)/u^K, continued at u = 0
+    erf_ratio(u) erf(u)/u, continued at u = 0
     erfcx(u)     exp(u^2)*erfc(u)
     stirling(u)  loggamma(u) less Stirling's approximation
     logbeta(a, b), logbinomial(n, k)
@@ -23,6 +24,7 @@ from gatheory.derive.codegen.terms import (
     absolute,
     choose,
     constant,
+    erf,
     erfc,
     exp,
     expm1,
@@ -78,6 +80,8 @@ def meaning(term: Term) -> Term:
                     monomial = product(abs(coefficient), [(u, Fraction(power))] * bool(power))
                     rest = rest - monomial if coefficient > 0 else rest + monomial
             return rest / raised(u, Fraction(order))
+        case "erf_ratio", u:
+            return erf(u) / u
         case "erfcx", u:
             return exp(u**2) * erfc(u)
         case "log1p", u:
@@ -112,6 +116,8 @@ def _method(term: Term) -> Term:
         case "tail", u:
             function, order = term.value
             return _tail(function, order, u)
+        case "erf_ratio", u:
+            return choose(Term("<", absolute(u), 2**-30), 2 / sqrt(PI), meaning(term))
         case "erfcx", u:
             fraction = u  # Laplace's continued fraction
             for level in range(20, 0, -1):

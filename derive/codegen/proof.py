@@ -1,19 +1,40 @@
-"""Ask the kernel whether a form equals its formula wherever both are defined."""
+"""What the generator asks of the kernel: equal forms, closed forms and limits."""
 
 from collections.abc import Iterator, Sequence
 
 from gatheory.derive import worker
 from gatheory.derive.codegen.library import meaning
-from gatheory.derive.codegen.terms import UNDEFINED, Term, negation, to_node, variable
-from gatheory.derive.syntax import Node
-from gatheory.derive.verify import proves
+from gatheory.derive.codegen.terms import UNDEFINED, Term, from_node, negation, to_node, variable
+from gatheory.derive.document import Claim, Document, Given, Place, Step
+from gatheory.derive.syntax import BINDERS, Node
+from gatheory.derive.verify import proves, verify
 
 _SECONDS = 3.0
 _LONG = 20
 
 
 def equal(a: Term, b: Term, givens: Sequence[Term], seconds: float = _SECONDS) -> bool:
+    """Whether the two are proved equal wherever both are defined."""
     return _equal(a.transform(meaning), b.transform(meaning), tuple(givens), seconds)
+
+
+def closed(node: Node, givens: Sequence[Node]) -> Node:
+    """Derive a closed form for each integral, sum, limit or derivative, where one can be proved."""
+    if node.op not in BINDERS:
+        return node.with_args(*(closed(arg, givens) for arg in node.args))
+    place = Place("formula", 1)
+    stated = tuple(Given(given, place) for given in givens)
+    claim = Claim("closed", (Step(node, "=", Node("hole"), place),), place, stated)
+    outcome = verify(Document("formula", claims=[claim])).results[0].steps[0].outcome
+    return outcome.derived if outcome.verdict == "proved" and outcome.derived else node
+
+
+def limit(term: Term, name: str, value: Term, side: str, givens: Sequence[Term]) -> Term | None:
+    """The limit as one variable goes to the value, if the kernel proves one."""
+    others = [to_node(given) for given in givens if name not in given.names]
+    parts = (term.transform(meaning), variable(name), value)
+    found = closed(Node("Limit", tuple(map(to_node, parts)), side), others)
+    return None if found.op == "Limit" else from_node(found)
 
 
 def _equal(a: Term, b: Term, givens: tuple[Term, ...], seconds: float) -> bool:

@@ -108,6 +108,8 @@ def scaled(term: Term, at: Value, everywhere: bool = False) -> Term:
             return -exp(u) * expm1(-u)
         case "erfc" if at(u) > 1:
             return exp(-(u**2)) * Term("erfcx", u)
+        case "erf" if abs(at(u)) < 1e-290:
+            return scaled(u, at) * Term("erf_ratio", u)
         case "tail" if abs(at(u)) > 1:
             return scaled(meaning(term), at, everywhere)
         case "log1p" | "expm1" | "sin" | "sinh" | "tan" | "tanh" | "atan" if abs(at(u)) < 1e-290:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import numpy as np
 
@@ -57,10 +57,7 @@ class Tests:
     """Every comparison of a part of some form with a round number."""
 
     def __init__(self, forms: list[Term], floats: Floats) -> None:
-        seen: set[Term] = set()
-        parts = [
-            p for form in forms for p in form.parts(seen) if p.names and p.op not in CONDITIONS
-        ]
+        parts = [p for p in Term("+", *forms).parts()[:-1] if p.names and p.op not in CONDITIONS]
         parts = sorted(parts, key=lambda part: part.key)[:80]
         self.features = parts + [absolute(part) for part in parts if (floats(part) < 0).any()]
         values = np.array([floats(feature) for feature in self.features])
@@ -161,9 +158,10 @@ class Regimes:
 
 
 def _formula(rules: Rules) -> Term:
-    return reduce(
-        lambda rest, rule: _either(rule[0], rule[1], rest), reversed(rules[:-1]), rules[-1][1]
-    )
+    term = rules[-1][1]
+    for test, form in reversed(rules[:-1]):
+        term = _either(test, form, term)
+    return term
 
 
 def _either(test: Term, then: Term, otherwise: Term) -> Term:

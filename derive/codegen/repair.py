@@ -70,7 +70,7 @@ class Repair:
 
     def _rank(self, form: Term, truth: float) -> tuple[float, int]:
         bits = math.frexp(max(self._error(form, truth), _SHARP * 4))[1]
-        return bits // 3, len(list(lowered(form).parts()))
+        return bits // 3, len(lowered(form).parts())
 
     def _candidates(self, term: Term, truth: float, depth: int) -> Iterator[Term]:
         mended = self._with_better_parts(term, depth)

@@ -298,6 +298,8 @@ def _series(atom: Term, order: int, at: Value) -> Term:
     function, u = atom.op, atom.args[0]
     if function == "expm1":
         return atom if (whole := _series(exp(u), order, at)) is exp(u) else whole - 1
+    if function == "erf" and abs(at(u)) < 0.5:
+        return u * Term("erf_ratio", u)
     if function == "log":
         function, u = "log1p", tidy(u - 1)
         with suppress(TooLongError):

@@ -17,12 +17,12 @@ from gatheory.derive.codegen.exact import (
     true_value,
     value_or_nan,
 )
-from gatheory.derive.codegen.floating import Column, relative_error
+from gatheory.derive.codegen.floating import FLOOR, Column, relative_error
 from gatheory.derive.codegen.regimes import FAIR, GOOD, SERIOUS, Regimes, cost, loss
 from gatheory.derive.codegen.repair import Repair
-from gatheory.derive.codegen.terms import Term
+from gatheory.derive.codegen.terms import Term, choose, constant, variable
 
-_ROUNDS = (500, 1000, 1500)  # each round adds this many points, which test the round before
+_ROUNDS = (500, 1000, 1500, 1500)  # each adds so many points, which test the round before
 _MOST_REPAIRS = 30
 _MOST_FAILURES = 5
 _MOST_REJECTED = 8
@@ -89,7 +89,9 @@ class Search:
 
     def _add_points(self, count: int) -> None:
         seen = {tuple(point.values()) for point in self.points + self.unsettled}
-        found = self.sampler.draw(count) + self.sampler.around(count // 2, self._hard_points())
+        # The more forms it has taken, the likelier a corner that none of them serves.
+        variations = count * min(len(self.forms), 6) // 3
+        found = self.sampler.draw(count) + self.sampler.around(variations, self._hard_points())
         fresh = {tuple(point.values()): point for point in found}
         drawn = [point for values, point in fresh.items() if values not in seen]
         limits = 0
@@ -115,9 +117,13 @@ class Search:
         self.errors: dict[Term, Column] = {}
 
     def _hard_points(self) -> list[list[Point]]:
-        """For each form, where it fails. What mends it is likeliest to fail in turn nearby."""
-        failing = (np.flatnonzero(self._error(form) > FAIR) for form in self.forms if self.points)
-        return [[self.points[index] for index in indices] for indices in failing if len(indices)]
+        """Points grouped by which forms fail there, so that a rare mix gets as many variations."""
+        groups: dict[tuple[bool, ...], list[Point]] = {}
+        failing = [self._error(form) > FAIR for form in self.forms if self.points]
+        for point, truth, *fails in zip(self.points, self.truth, *failing, strict=True):
+            if any(fails):
+                groups.setdefault((FLOOR < abs(truth) < math.inf, *fails), []).append(point)
+        return list(groups.values())
 
     def _record(self, point: Point, truth: float) -> None:
         if math.isnan(truth):
@@ -166,6 +172,8 @@ class Search:
 
     def _repair_at(self, index: int, champion: Term, error: float, least: Column) -> list[Term]:
         point = self.points[index]
+        if error < FAIR and error < 4 * self._sensitivity(champion, index):
+            return []  # small, and no more than rounding an argument would cause
         singular = is_singular(self.formula, point)
         repair = Repair(self.formula, point, self.domain.directions(point)[0] if singular else None)
         added: list[Term] = []
@@ -180,8 +188,21 @@ class Search:
                     self.forms.append(form)
                     least = np.minimum(least, self._error(form))
             if added:
-                break
-        return added
+                return added
+        return self._patched(champion, point) if singular else []
+
+    def _patched(self, form: Term, point: Point) -> list[Term]:
+        """The form with a branch to its limit, where one argument's value makes it singular."""
+        for name, interval in self.domain.intervals.items():
+            value = point[name]
+            if interval.whole or is_singular(self.formula, point | {name: value + 2**-20}):
+                continue
+            side = "+" * (value < interval.high) + "-" * (value > interval.low)
+            at = constant(value)
+            if found := proof.limit(self.formula, name, at, side, self.domain.conditions):
+                self.forms.append(choose(Term("=", variable(name), at), found, form))
+                return self.forms[-1:]
+        return []
 
     def _holds_nearby(self, form: Term, point: Point) -> bool:
         """Whether the form is accurate by more than the luck of one point's roundings."""

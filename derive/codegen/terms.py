@@ -1,8 +1,9 @@
 """Expressions as a machine computes them: binary operations, with equal parts shared."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property, reduce
+from itertools import chain
 from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
@@ -91,14 +92,13 @@ class Term:
     def with_args(self, *args: "Term") -> "Term":
         return Term(self.op, *args, value=self.value)
 
-    def parts(self, seen: set["Term"] | None = None) -> Iterator["Term"]:
+    def parts(self) -> tuple["Term", ...]:
         """Each distinct part once, arguments first."""
-        seen = set() if seen is None else seen
-        if self not in seen:
-            seen.add(self)
-            for arg in self.args:
-                yield from arg.parts(seen)
-            yield self
+        return (*self._inner_parts, self)
+
+    @cached_property
+    def _inner_parts(self) -> tuple["Term", ...]:
+        return tuple(dict.fromkeys(chain.from_iterable(arg.parts() for arg in self.args)))
 
     def transform(self, rule: Callable[["Term"], "Term"]) -> "Term":
         """Apply the rule to each part, from the leaves up."""

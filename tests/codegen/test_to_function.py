@@ -61,6 +61,8 @@ def test_a_fault_that_needs_several_arguments_is_found():
         ("sin(x)/x", "x != 0", 0, 1),
         ("x*log(x)", "x >= 0", 0, 0),
         ("(x^5 - 1)/(x - 1)", "x > 0", 1, 5),
+        ("erf(x)/x", "x real", 0, 2 / math.sqrt(math.pi)),
+        ("x*gamma(x)", "x in [0, 3]", 0, 1),
         ("(3^x - 1)/x", "x in [-1, 1]", 0, math.log(3)),
     ],
 )
