@@ -2,6 +2,7 @@
 
 import random
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -42,7 +43,10 @@ def rows() -> Iterator[Row]:
             displays = "".join(f"Next we have\n\\[ {text} \\]\n" for text in texts)
             path.write_text(f"% gatheory: let x > 0\n{displays}")
             ours = best_time(partial(read_tex, path), 3)
-            theirs = best_time(each(parse_latex, texts), 1)
+            parse_latex("x")  # load its grammar; the rest is too slow to repeat
+            start = time.perf_counter()
+            parsed = [parse_latex(text) for text in texts]
+            theirs = time.perf_counter() - start
             yield Row(f"read {count} displays", "Python", ours, "SymPy parse_latex", theirs, "2×")
 
             report = check_file(path)
@@ -50,7 +54,7 @@ def rows() -> Iterator[Row]:
             steps = [s for c in report.document.claims for s in c.steps if isinstance(s, Step)]
             sides = [side for step in steps for side in (step.left, step.right)]
             ours = best_time(each(Notation.of(report.document).expression, sides), 3)
-            theirs = best_time(each(sympy.latex, each(parse_latex, texts)()), 3)
+            theirs = best_time(each(sympy.latex, parsed), 3)
             yield Row(f"write {count} steps as LaTeX", "Python", ours, "SymPy latex", theirs, "2×")
 
             seconds = command_time("verify", str(path), repeat=1)

@@ -40,6 +40,7 @@ from gatheory.derive.latex.rows import (
 _ONE_COLUMN = ("gather", "gathered", "split")  # no row of these is a left side by itself
 _LONGEST_RANGE = 30  # parts between commas
 _EXPLANATION = r"(by|since|because|using|use|from|as|substitut\w+|sub|let|letting|put|set)\b.*"
+_TAKES_OBJECT = re.compile(r"(\b(by|of|to|with|in|at|add|for)|ing)$")  # as in "divide by -2"
 _QUALIFIES = re.compile(
     r"\b(if|iff|for|when|whenever|where|unless|only|provided|assum\w*|at|or|mod|otherwise|"
     r"given|subject|such|approx\w*|neglect\w*|definition|def|defined|hypothesis)\b"
@@ -192,6 +193,14 @@ class _Layout:
         signs = {sign.text for sign in signs_in(clause)}
         if own and clause and clause[0].text in JOINS - {"-"}:  # it goes on after a remark
             own[-1].extend(clause)
+        elif (
+            own
+            and said
+            and letters(clause[:1]) == "-"
+            and not signs
+            and not _TAKES_OBJECT.search(said)
+        ):
+            own[-1].extend([Atom(STRAY, clause[0].place), *clause])
         elif len(outside(clause, *ARROWS)) == 1 and len(signs) < 2 and (own or said):
             remarks.regimes.append((0, clause))
         elif clause and (

@@ -110,6 +110,14 @@ def later_role(left: Node, relation: str, right: Node, scope: Scope) -> Role:
     return Role()
 
 
+def is_identity(relation: Node, scope: Scope) -> bool:
+    """Whether it has the shape of an equation that holds for every value of its names."""
+    if relation.op != "=":
+        return False
+    left, right = relation.args
+    return _equation(left, right, scope).kind == "claim" and not scope.definition(left)
+
+
 def _sets_to_zero(left: Node, right: Node, scope: Scope) -> bool:
     is_evaluation = any(part.op in ("Integral", "Sum", "Product", "Limit") for part in left.walk())
     return right.text == "0" and bool(scope.expand(left).free) and not is_evaluation

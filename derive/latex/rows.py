@@ -76,7 +76,7 @@ def set_apart(row: list[Atom]) -> list[Atom]:
         if rest and row[index - 1].text not in (*JOINS, *_SPACES, ",", ";", r"\text", r"\forall"):
             if is_bracketed(rest) and (signs_in(rest[1:-1]) or rest[1].text == r"\text"):
                 result.append(Atom(WIDE, atom.place))
-            elif (is_bracketed(rest) and letters(rest[1:-1]).isdigit()) or (
+            elif (re.fullmatch(r"\(\d+\)", letters(rest))) or (
                 atom.gap > 4 and is_range(rest) and atom.text not in JOINS
             ):
                 result.append(Atom(WIDE if atom.gap > 9 else STRAY, atom.place))

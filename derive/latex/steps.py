@@ -13,7 +13,7 @@ from gatheory.derive.latex.formula import Formula
 from gatheory.derive.latex.names import mentioned
 from gatheory.derive.latex.narrative import Narrative
 from gatheory.derive.latex.premises import Premise, context, tacit
-from gatheory.derive.latex.roles import Role, later_role, role, stated
+from gatheory.derive.latex.roles import Role, is_identity, later_role, role, stated
 from gatheory.derive.latex.scope import Scope, Side, is_partial
 from gatheory.derive.latex.signs import NO_REGIME, read_sign, restated, to_last_term
 from gatheory.derive.syntax import Node, apply
@@ -128,7 +128,8 @@ class _Links:
         except InputError:
             sides = [Side(Node("true"), unknown="it was not read")]
         for side in sides:
-            if not side.unknown:
+            # A false identity must not become a condition under which a false step is proved.
+            if not (side.unknown or is_identity(side.node, self.scope)):
                 yield Premise(side.node, place)
             elif letters := mentioned(atoms):
                 yield Premise(None, place, letters=letters)

@@ -111,6 +111,10 @@ def test_a_false_identity_is_not_taken_for_a_model(equation, steps):
         (r"\[ 2x \le x \] with equality when $x = 0$.", ["2*x <= x"]),
         (r"For $x = 0$ this is easy, but we claim \[ 2x = x \]", ["2*x = x"]),
         (r"The bound, tight at $x = 0$, is \[ 2x \le x \]", ["2*x <= x"]),
+        (r"Since $(x+y)^2 = x^2 + y^2$, \[ 2xy = xy \]", ["maybe 2*x*y = x*y"]),
+        (r"\[ 2x = x \quad\text{using } x + y = 1 \]", ["2*x = x | x + y = 1"]),
+        (r"\[ 2x = x + x \quad\text{(by algebra)} - 1 \]", ["unread"]),
+        (r"\[ 2x = x + x \quad\text{divide by } -1 \]", ["2*x = x + x"]),
         (r"For $x \in A$, \[ 2x = x \]", ["maybe 2*x = x"]),
         # Definitions in the prose
         (r"\[ pq = p \] where $q = 1 - p$.", ["assume q = 1 - p", "p*q = p"]),
