@@ -433,7 +433,8 @@ def noiseless_proportion(t: Any, length: Any, intensity: Any) -> Any:
     noiseless_proportion(t, length, intensity) = sin(intensity*Min(t,
         pi*sqrt(length)/(2*intensity))/sqrt(length))/2 + 1/2
     Domain: t >= 0, length in [1, 1e15], intensity in [1e-06, 100]
-    Measured error: at most 2.1e-16 (relative) at 1,500 points
+    Measured error: at most 2.1e-16 (relative) at 1,497 points
+    Unbounded, and tried at sizes from 1e-30 to 1e+30: t
     """
     return evaluate(noiseless_proportion_scalar, noiseless_proportion_block, t, length, intensity)
 
@@ -652,8 +653,9 @@ def order_density(x: Any, i: Any, n: Any) -> Any:
         x < 0), (n - i, True)))*log1p(-erfc(Abs(x)/sqrt(2))/2) + Piecewise((0, Piecewise((i - 1,
         x < 0), (n - i, True)) = 0), (Piecewise((i - 1, x < 0), (n - i,
         True))*log(erfc(Abs(x)/sqrt(2))/2), True)))
-    Measured error: at most 2.3e-13 (relative) at 1,274 points
-    At 52 more points no true value was found.
+    Measured error: at most 2.3e-13 (relative) at 1,291 points
+    Unbounded, and tried at sizes from 1e-30 to 1e+30: x
+    At 48 more points no true value was found.
     """
     return evaluate(order_density_scalar, order_density_block, x, i, n)
 
@@ -781,7 +783,7 @@ def expected_fitness(observed: Any, mean: Any, sd: Any, noise_sd: Any) -> Any:
         noise_sd^2)
     Domain: observed in [-1e100, 1e100], mean in [-1e100, 1e100], sd in [1e-50, 1e100], noise_sd
         in [0, 1e100]
-    Measured error: above 1e-12 (relative) at 86 of 6,252 points, reaching 2e-02 at observed =
+    Measured error: above 1e-12 (relative) at 131 of 8,628 points, reaching 2e-02 at observed =
         -1e+100, mean = 1e+100, sd = 9.999999999999985e+99, noise_sd = 9.999999999999998e+99; at
         each, an argument's last bit matters about as much
     """
@@ -1113,18 +1115,18 @@ def ruin_probability(start: Any, total: Any, p: Any) -> Any:
     """The chance that a walk from start, stepping up with chance p, reaches total before 0.
 
     ruin_probability(start, total, p) = (1 - ((1 - p)/p)^start)/(1 - ((1 - p)/p)^total)
-    Domain: start >= 0, total in [1, 1e15], p in [0, 1], start <= total
+    Domain: start in [0, 1e15], total in [1, 1e15], p in [0, 1], start <= total
     Computed as: Piecewise((start/total, (p = 1/2 or start = 0) or start = total),
         (expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 - p))*start)/expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 -
         p))*total)*exp(Piecewise((log1p(Abs(1 - 2*p)/Min(p, 1 - p))*(start - total), p < 1/2),
         (0, True))), True))
-    Measured error: at most 1.1e-13 (relative) at 1,554 points
+    Measured error: at most 1.1e-13 (relative) at 1,390 points
     """
     return evaluate(ruin_probability_scalar, ruin_probability_block, start, total, p)
 
 
 def ruin_probability_scalar(start: float, total: float, p: float) -> float:
-    if not (start >= 0.0):
+    if not (start >= 0.0 and start <= 1e+15):
         return math.nan
     if not (total >= 1.0 and total <= 1e+15):
         return math.nan
@@ -1146,7 +1148,7 @@ def ruin_probability_scalar(start: float, total: float, p: float) -> float:
 
 
 def ruin_probability_block(start: Any, total: Any, p: Any) -> Any:
-    start = checked(start, 0.0, math.inf, "start", ">= 0")
+    start = checked(start, 0.0, 1e+15, "start", "in [0, 1e15]")
     total = checked(total, 1.0, 1e+15, "total", "in [1, 1e15]")
     p = checked(p, 0.0, 1.0, "p", "in [0, 1]")
     require(start <= total, "start <= total", start=start, total=total)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -13,6 +14,8 @@ from gatheory.derive.codegen.terms import Term, variable
 Point = dict[str, float]
 
 LARGEST = 1e300
+# Some product of three arguments can always overflow, and branches for that would slow all code.
+MODEST = 1e30
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -23,6 +26,7 @@ class Interval:
     low: float = -math.inf
     high: float = math.inf
     whole: bool = False
+    reach: float = LARGEST  # how far to try it, if it is unbounded
     conditions: list[Term] = field(default_factory=list)  # each `name relation constant`
 
     def narrow(self, condition: Term, bound: float) -> None:
@@ -47,16 +51,23 @@ class Interval:
     def rounded(self, value: float) -> float:
         return float(round(value)) if self.whole and math.isfinite(value) else value + 0.0
 
+    @cached_property
+    def sizes(self) -> tuple[float, float]:
+        """The least and the greatest size to try, besides 0."""
+        ends = [abs(end) for end in (self.low, self.high) if 1 / LARGEST < abs(end) < math.inf]
+        reach = self.reach if math.isinf(self.low) or math.isinf(self.high) else LARGEST
+        return min([1 / reach, *ends]), max([reach, *(end * 2**20 for end in ends)])
+
     def admits(self, value: float) -> bool:
-        """Whether the value is inside, and clear of the ends of the floats' own range."""
-        huge = abs(value) > LARGEST and math.isinf(self.high if value > 0 else self.low)
-        return self.low <= value <= self.high and not huge and not 0 < abs(value) < 1 / LARGEST
+        least, most = self.sizes
+        return self.low <= value <= self.high and (not value or least <= abs(value) <= most)
 
 
 class Domain:
     def __init__(self, parameters: Sequence[str], givens: Iterable[Term]) -> None:
         """Givens about other names are dropped. So is `!=`: there the function takes its limit."""
-        self.intervals = {name: Interval() for name in parameters}
+        reach = MODEST if len(parameters) > 2 else LARGEST
+        self.intervals = {name: Interval(reach=reach) for name in parameters}
         self.joint: list[Term] = []  # the conditions that no interval expresses
         for given in dict.fromkeys(givens):
             if given.names and given.names <= set(parameters) and given.op != "!=":
@@ -126,6 +137,16 @@ class Sampler:
         """Variations on known points, about as many from each group."""
         choice = self.random.choice
         return self._inside(count, lambda: self._varied(choice(choice(groups)))) if groups else []
+
+    def crossed(self, known: Floats, count: int) -> Floats:
+        """Very many points, each with its arguments from two known ones. Some lie outside."""
+        random = np.random.RandomState(self.random.getrandbits(32))
+        first, second = random.randint(known.count, size=(2, count))
+        mixed = {
+            name: values[np.where(random.randint(2, size=count), first, second)]
+            for name, values in known.points.items()
+        }
+        return Floats(mixed, count, rough=True)
 
     def _inside(self, count: int, make: Callable[[], Point]) -> list[Point]:
         found: dict[tuple[float, ...], Point] = {}

@@ -40,8 +40,9 @@ _LIBRARY: dict[str, Callable[..., Column]] = {
 class Floats:
     """The values of terms at many points."""
 
-    def __init__(self, points: Mapping[str, Column], count: int) -> None:
-        self.points, self.count = points, count
+    def __init__(self, points: Mapping[str, Column], count: int, rough: bool = False) -> None:
+        """Rough values are far quicker, and their last digits vary with the processor."""
+        self.points, self.count, self.rough = points, count, rough
         self.known: dict[Term, Column] = {}
 
     def __call__(self, term: Term) -> Column:
@@ -62,6 +63,8 @@ class Floats:
         if term.op in _ARITHMETIC:
             return _ARITHMETIC[term.op](*args)
         values = _LIBRARY[term.op](*args)
+        if self.rough:
+            return values
         plain = np.isfinite([values, *args]).all(axis=0) & (values != 0)
         if term.op == "loggamma":
             plain &= args[0] > 0

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from gatheory.derive.codegen import proof
-from gatheory.derive.codegen.domain import Domain
+from gatheory.derive.codegen.domain import LARGEST, MODEST, Domain
 from gatheory.derive.codegen.library import meaning
 from gatheory.derive.codegen.search import LARGE, Accuracy, Search
 from gatheory.derive.codegen.terms import Term, choose, from_node, variable
@@ -84,6 +84,10 @@ class Function:
                 *[f"Computed as: {self.method}"] * bool(self.method),
                 f"Measured error{' (LARGE)' * bool(self.shortfall)}: {self.verdict}",
             ]
+        intervals = self.domain.intervals.items()
+        if loose := [name for name, interval in intervals if interval.sizes[1] < LARGEST]:
+            sizes = f"from {1 / MODEST:.0e} to {MODEST:.0e}"
+            paragraphs.append(f"Unbounded, and tried at sizes {sizes}: {', '.join(loose)}")
         if found.unsettled_points:
             paragraphs.append(f"At {found.unsettled_points:,} more points no true value was found.")
         plain = ("".join(c if c.isprintable() else " " for c in text) for text in paragraphs)
@@ -100,7 +104,7 @@ def build(formula: Formula) -> Function:
     if len(formula.parameters) > MAX_PARAMETERS or formula.body.size > MAX_SIZE:
         raise ValueError(f"the limits are {MAX_PARAMETERS} arguments and {MAX_SIZE:,} parts")
     if missing := sorted(formula.body.free - set(formula.parameters)):
-        raise ValueError(f"the formula uses {', '.join(missing)}, which is not among its arguments")
+        raise ValueError(f"the formula uses {', '.join(missing)}, which it does not take")
     term = from_node(proof.closed(formula.body, formula.givens))
     givens = _terms(formula.givens, formula.parameters)
     domain = Domain(formula.parameters, givens)

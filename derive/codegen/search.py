@@ -17,12 +17,13 @@ from gatheory.derive.codegen.exact import (
     true_value,
     value_or_nan,
 )
-from gatheory.derive.codegen.floating import FLOOR, Column, relative_error
+from gatheory.derive.codegen.floating import FLOOR, Column, Floats, relative_error
 from gatheory.derive.codegen.regimes import FAIR, GOOD, SERIOUS, Regimes, cost, loss
 from gatheory.derive.codegen.repair import Repair
 from gatheory.derive.codegen.terms import Term, choose, constant, variable
 
 _ROUNDS = (500, 1000, 1500, 1500)  # each adds so many points, which test the round before
+_SCREENED = 30_000
 _MOST_REPAIRS = 30
 _MOST_FAILURES = 5
 _MOST_REJECTED = 8
@@ -64,17 +65,21 @@ class Search:
         best = self.formula
         for count in _ROUNDS:
             known = len(self.points)
-            self._add_points(count)
+            self._add_points(count, self._suspects(best))
             if known and self._loss(best)[known:].max(initial=0) < SERIOUS:
                 break
             if self.formula.size <= _LARGEST_REPAIRED:
                 self._repair()
             losses = {form: self._loss(form) for form in self.forms}
             best = Regimes(losses, self.floats, self.ordinary).best()
+        else:  # the error that is reported must include points that the choice was not fitted to
+            self._add_points(_ROUNDS[-1], self._suspects(best))
         error = self._error(best)
         worst = self.points[error.argmax()]
         poor = np.flatnonzero(error > LARGE)
-        sensitive = all(error[i] < 16 * self._sensitivity(best, i) for i in poor.tolist())
+        sensitive = math.isfinite(error.max()) and all(
+            min(error[i], 0.01) < 16 * self._sensitivity(best, i) for i in poor.tolist()
+        )
         return best, Accuracy(
             float(error.max()), worst, len(error), len(poor), sensitive, len(self.unsettled)
         )
@@ -87,12 +92,12 @@ class Search:
         changes = relative_error(np.array(moved), np.array(truth))
         return float(changes[np.isfinite(changes)].sum())
 
-    def _add_points(self, count: int) -> None:
+    def _add_points(self, count: int, suspects: list[Point]) -> None:
         seen = {tuple(point.values()) for point in self.points + self.unsettled}
         # The more forms it has taken, the likelier a corner that none of them serves.
         variations = count * min(len(self.forms), 6) // 3
         found = self.sampler.draw(count) + self.sampler.around(variations, self._hard_points())
-        fresh = {tuple(point.values()): point for point in found}
+        fresh = {tuple(point.values()): point for point in suspects + found}
         drawn = [point for values, point in fresh.items() if values not in seen]
         limits = 0
         for point in drawn:
@@ -115,6 +120,20 @@ class Search:
             raise ValueError(f"no point was found that meets the givens ({self.domain})")
         self.floats = columns(self.points)
         self.errors: dict[Term, Column] = {}
+
+    def _suspects(self, best: Term) -> list[Point]:
+        """Points from a far larger sample, where a gap between branches is likeliest."""
+        if best in self.forms:
+            return []
+        floats = self.sampler.crossed(self.floats, _SCREENED)
+        moved = {name: x * (1 + 2**-40) for name, x in floats.points.items()}
+        values = floats(best)
+        served = np.any([np.isfinite(floats(form)) for form in self.forms], axis=0)
+        change = relative_error(Floats(moved, _SCREENED, rough=True)(best), values)
+        inside = np.all([served, *map(floats, self.domain.joint)], axis=0)
+        kinds = (~np.isfinite(values), np.isfinite(change) & (change > 2**-33))
+        indices = (i for kind in kinds for i in np.flatnonzero(kind & inside)[:200])
+        return [{name: float(x[i]) for name, x in floats.points.items()} for i in indices]
 
     def _hard_points(self) -> list[list[Point]]:
         """Points grouped by which forms fail there, so that a rare mix gets as many variations."""

@@ -1,10 +1,12 @@
 """The functions in the files and the results that the command line names."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from gatheory.derive.codegen import catalogue
 from gatheory.derive.codegen.formulas import formulas_of
 from gatheory.derive.codegen.function import Function, build
+from gatheory.derive.codegen.terms import NoClosedFormError
 from gatheory.derive.document import Document, InputError, Step
 from gatheory.derive.sources import select
 from gatheory.derive.verify import verify
@@ -36,27 +38,40 @@ def _built_in(paper: Document, labels: set[str] | None) -> list[Function]:
 
 def _functions_of(document: Document, warn: Callable[[str], None]) -> Iterator[Function]:
     """Only the claims that derive a def need checking."""
-    derivers = {
-        claim.label: (part.text, step.place)
+    sides = [
+        (claim.label, side, step.place)
         for claim in document.claims
         for step in claim.steps
         if isinstance(step, Step)
         for side in (step.left, step.right)
+    ]
+    derivers = {
+        label: (part.text, place)
+        for label, side, place in sides
         for part in side.walk()
         if part.op == "hole" and part.text
     }
+    # A name that no given or claim has either is more likely a slip than a parameter.
+    claimed = frozenset[str]().union(*(side.free for _, side, _ in sides))
     document = verify(document, only=derivers.keys()).document
     for key, place in derivers.values():
         if key not in document.definitions:
             warn(f"{place}: {key} is left out, as it could not be derived")
-    faults, formulas = [], formulas_of(document)
-    for formula in formulas:
+    faults = []
+    for formula in formulas_of(document):
         label = f"{formula.place}: {formula.name}"
+        declared = claimed.union(*(given.free for given in formula.givens))
+        others = sorted((formula.body.free & declared) - set(formula.parameters))
         try:
-            function = build(formula)
+            function = build(replace(formula, parameters=(*formula.parameters, *others)))
+        except NoClosedFormError as error:
+            warn(f"{label} is left out, as {error}")
+            continue
         except ValueError as error:
             faults.append(f"{label}: {error}")
             continue
+        if others:
+            warn(f"{label} also takes {', '.join(others)}, which it uses")
         for form in function.unproved:
             warn(f"{label}: not using {form}, which the kernel could not prove equal")
         if function.shortfall:

@@ -14,6 +14,10 @@ CONDITIONS = (*RELATIONS, "and", "or", "integer")
 _OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
+class NoClosedFormError(ValueError):
+    """An integral, a sum or the like is left in the formula."""
+
+
 class Term:
     """An operation and its arguments. Equal terms are one object, so they hash in no time.
 
@@ -173,7 +177,7 @@ def _are_numbers(*terms: Term) -> bool:
 def from_node(node: Node) -> Term:
     """The term for an expression whose defs are written out."""
     if node.op in (*BINDERS, "call", "hole"):
-        raise ValueError(f"no closed form was found for {node}")
+        raise NoClosedFormError(f"no closed form was found for {node}")
     if node.op == "number":
         return constant(Fraction(node.text))
     if node.op == "name":

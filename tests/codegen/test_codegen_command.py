@@ -87,6 +87,15 @@ def test_an_authors_form_is_used_only_if_it_is_proved(codegen):
     assert "could not prove" in messages
 
 
+def test_a_def_that_cannot_be_generated_as_it_stands_is_reported(codegen):
+    file = "let a > 0\ndef f(x) = a*x\ndef g(x) = Integral(sin(sin(t)), (t, 0, x))\n"
+    code, printed, messages = codegen("mine.deriv", "--json", file=file)
+    assert code == 0
+    assert [record["arguments"] for record in json.loads(printed)["functions"]] == [["x", "a"]]
+    assert "f also takes a" in messages
+    assert "g is left out, as no closed form" in messages
+
+
 @pytest.mark.parametrize(
     ("words", "file", "message"),
     [

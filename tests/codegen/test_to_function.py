@@ -55,6 +55,12 @@ def test_a_fault_that_needs_several_arguments_is_found():
     assert law(2000, 428, 0.5) == pytest.approx(math.comb(2000, 428) / 2**2000, rel=1e-12, abs=0)
 
 
+def test_a_plain_formula_is_left_as_it_is():
+    function = to_function("G*m*M/r^2", "G m M r", "G, m, M, r > 0")
+    assert "Computed as" not in function.__doc__
+    assert "from 1e-30 to 1e+30" in function.__doc__
+
+
 @pytest.mark.parametrize(
     ("text", "given", "point", "limit"),
     [
