@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from flint import arb
-from sympy import factor_cache
 
 from gatheory.derive import holes, statement
 from gatheory.derive.advice import Heuristics
@@ -19,14 +18,14 @@ from gatheory.derive.kernel.functions import Total
 from gatheory.derive.kernel.proof import Proof, Setting, prove
 from gatheory.derive.kernel.solver import impossible
 from gatheory.derive.patience import at_most
+from gatheory.derive.repairs import repair_sympy
 from gatheory.derive.results import Outcome
 from gatheory.derive.search import hunt, mend
 from gatheory.derive.search.points import Point
 from gatheory.derive.search.trial import Finding, Trial
 from gatheory.derive.syntax import Node, TooLargeError, number
 
-# SymPy 1.14 records composite factors as prime and then raises, as in sqrt(132^2 * 10^26 - 1).
-factor_cache.add = lambda *_: None
+repair_sympy()
 
 PROOF_SHARE, SEARCH_SHARE = 0.55, 0.85  # of the time limit
 _NO_POINT = "no point was found that meets the givens: they may contradict each other"
@@ -78,10 +77,8 @@ def judge(
 
 class _Case:
     def __init__(self, step: Step, givens: Sequence[Node], seconds: float, explain: bool) -> None:
-        statement.require_independence(step, givens)
-        self.values, self.givens = statement.abbreviations_in(givens)
-        self.step, self.explain = statement.with_values(step, self.values), explain
-        self.started, self.seconds = time.monotonic(), seconds
+        self.step, self.values, self.givens = statement.abbreviated(step, givens)
+        self.started, self.seconds, self.explain = time.monotonic(), seconds, explain
         self.advisor = Heuristics(seconds * PROOF_SHARE)
         self.names = statement.names_in(self.step).union(*(v.free for v in self.values.values()))
 

@@ -137,7 +137,8 @@ class Calculus(Meaning):
         except UndefinedError as error:
             if error.infinity is S.NegativeInfinity:
                 return S.Zero
-            raise
+            # Logarithms that swing may still sum to -oo.
+            raise error if error.infinity else OpenError("a product may not converge") from None
 
     def _subs(self, node: Node) -> Expr:
         value, needs = self._body(node, self.value(node.args[2]), self.context)
@@ -193,7 +194,9 @@ class Calculus(Meaning):
                     "does not exist, since the difference quotient has no finite limit"
                 ) from None
         self.need(smooth, node, certain=False)
-        for _ in range(int(node.text)):
+        for order in range(int(node.text)):
+            if order:  # an integral of a kink is smooth only once
+                self.need(all_of(*regularity(value, x, "smooth")).at({x: point}), node, False)
             value = derivative(value, x)
         self.checker.rules.append("differentiation")
         return settle(value.xreplace({x: point}), self.context, self.checker)

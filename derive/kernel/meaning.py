@@ -189,7 +189,12 @@ class Meaning:
 
     def condition(self, node: Node) -> Fact:
         if node.op in ("and", "or", "true"):
-            return (any_of if node.op == "or" else all_of)(*map(self.condition, node.args))
+            guards, parts = self.guards, []
+            for arg in node.args:  # a part need be defined only where those before it do not decide
+                parts.append(self.condition(arg))
+                self.guards += (parts[-1].negated() if node.op == "or" else parts[-1],)
+            self.guards = guards
+            return (any_of if node.op == "or" else all_of)(*parts)
         if node.op == "integer":
             return Fact("whole", self.value(node.args[0]))
         return Fact(node.op, self.value(node.args[0]) - self.value(node.args[1]))

@@ -321,7 +321,8 @@ class _Field:
         """cos(u) and sin(u), by the addition formulas."""
         c, s = self.convert(S.One), self.convert(S.Zero)
         for term, share in list(self.shares("angle", u)):
-            (dc, ds), count = self._unit_turn(term, share)
+            sign = -1 if term.could_extract_minus_sign() else 1  # as SymPy would move it out
+            (dc, ds), count = self._unit_turn(sign * term, sign * share)
             ds = ds if count > 0 else (-ds[0], ds[1])
             for _ in range(abs(count)):
                 c, s = (

@@ -1,7 +1,9 @@
 """The one place where a proof is issued."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import TypeVar
 
 from sympy import Expr, S, Symbol
@@ -9,8 +11,7 @@ from sympy import Expr, S, Symbol
 from gatheory.derive.kernel.calculus import Calculus, has_binder
 from gatheory.derive.kernel.certificates import Advisor, Checker
 from gatheory.derive.kernel.context import Context
-from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError, UndefinedError
-from gatheory.derive.kernel.meaning import facts_of
+from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError, UndefinedError, all_of
 from gatheory.derive.kernel.relations import establish
 from gatheory.derive.syntax import Node
 
@@ -27,6 +28,11 @@ class Proof:
     rules: tuple[str, ...]
 
 
+def only_defines(given: Node) -> bool:
+    """Whether it reads `value = value`, which says just that the value exists."""
+    return given.op == "=" and given.args[0] == given.args[1]
+
+
 class Setting:
     """The variables of a step, and the context that its givens make."""
 
@@ -40,15 +46,24 @@ class Setting:
         self.checker = Checker(advisor)
         self.context = Context()
         for given in sorted(givens, key=has_binder):
-            reading = self.reading(self.context)
-            fact = reading.condition(given)
-            # A point at which a given is undefined does not meet it.
-            self.context = self.context.assuming(*(n.fact for n in reading.needs if n.certain))
-            self.context.require(facts_of(reading.needs), f"the given {given} may be undefined")
-            equation = fact.op == "="
-            self.context = (
-                self.context.with_zero(fact.expr) if equation else self.context.assuming(fact)
-            )
+            if only_defines(given):  # a proof may ignore what it cannot read of this
+                with suppress(OpenError):
+                    needs = [] if has_binder(given) else self._met(given)[:-1]
+                    self.context = self.context.assuming(*filterfalse(self.context.holds, needs))
+                continue
+            *needs, fact = self._met(given)
+            known = self.context.assuming(*needs)
+            self.context = known.with_zero(fact.expr) if fact.op == "=" else known.assuming(fact)
+
+    def _met(self, given: Node) -> list[Fact]:
+        """A point meets a relation if both sides are defined there, and it holds."""
+        if given.op in ("and", "or"):
+            return [Fact(given.op, parts=tuple(all_of(*self._met(arg)) for arg in given.args))]
+        reading = self.reading(self.context)
+        fact, needs = reading.condition(given), [n.fact for n in reading.needs if n.certain]
+        unsure = (need.fact for need in reading.needs if not need.certain)
+        self.context.assuming(*needs).require(unsure, f"the given {given} may be undefined")
+        return [*needs, fact]
 
     def reading(self, context: Context) -> Calculus:
         names = {key: x.xreplace(context.values) for key, x in self.variables.items()}

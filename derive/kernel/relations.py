@@ -92,10 +92,12 @@ def _check(certificate: object, goal: Fact, context: Context, checker: Checker, 
             context.require([within(x, low, high, strict=op == ">")], "outside the chord")
             along = e.xreplace({x: t})
             context.assuming(within(t, low, high, strict=False)).require_regular(along, t, "smooth")
+            slope, interior = derivative(along, t), context.assuming(within(t, low, high))
+            interior.require_regular(slope, t, "smooth")
             checker.rules.append("concavity")
             show(">=", e.xreplace({x: low}))
             show(">=", e.xreplace({x: high}))
-            show(op, -derivative(derivative(along, t), t), context.assuming(within(t, low, high)))
+            show(op, -derivative(slope, t), interior)
         case Induction(n, start, ratio) if n.is_integer:
             m = sums.index()
             require_constant(start, n, context)

@@ -79,7 +79,7 @@ class _Estimator:
         ):
             raise UnreliableError
         result = (_FUNCTIONS.get(node.op) or getattr(mp, node.op))(*args)
-        if node.op in _JUMPS and _is_near_a_jump(node, args):
+        if node.op in _JUMPS and _is_near_a_jump(node, args, self.in_limit):
             raise UnreliableError
         if (
             self.in_limit
@@ -138,6 +138,8 @@ class _Estimator:
             high,
         ]
         value, error = mp.quad(f, points, error=True)
+        if error >= 1:  # the most that mpmath ever reports, as when the integral diverges
+            raise UnreliableError
         return self._agreed(value + error, value)
 
     def _landmarks(self, node: Node, at: dict[str, Real]) -> set[Real]:
@@ -181,10 +183,11 @@ class _Estimator:
         return self._agreed(first, fold([later, *(f(low + j) for j in range(7))]))
 
 
-def _is_near_a_jump(node: Node, args: list[Real]) -> bool:
+def _is_near_a_jump(node: Node, args: list[Real], in_limit: bool) -> bool:
     u = args[0] / args[1] if node.op == "Mod" else args[0] - args[1] if args[1:] else args[0]
     gap = abs(u - mp.nint(u)) if node.op in ("floor", "ceiling", "Mod") else abs(u)
-    return bool(0 < gap < mp.eps * 1000 * (1 + abs(u)))
+    # In a limit, a term such as tanh(x) is rounded onto the jump that it never reaches.
+    return bool((gap or in_limit) and gap < mp.eps * 1000 * (1 + abs(u)))
 
 
 def estimate(

@@ -16,7 +16,13 @@ from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError, UndefinedError
 from gatheory.derive.kernel.functions import Held
 from gatheory.derive.kernel.meaning import Need
-from gatheory.derive.kernel.proof import Setting, infinite_claim_holds, infinite_order, side
+from gatheory.derive.kernel.proof import (
+    Setting,
+    infinite_claim_holds,
+    infinite_order,
+    only_defines,
+    side,
+)
 from gatheory.derive.search.enclosures import enclose_held
 from gatheory.derive.search.estimates import estimate
 from gatheory.derive.search.points import Point, Sampler, exactly, height, is_tractable, truth
@@ -74,10 +80,25 @@ class Trial:
         tall = any(height(value) > 14 for value in point.values())
         if self.sides is None or (tall and any(side.has(Held) for side in self.sides[:2])):
             return UNKNOWN
-        return self._compare(self.sides, point, precisions)
+        return self._within_givens(self._compare(self.sides, point, precisions), point)
 
     def thoroughly(self, point: Point) -> Finding:
         """Reading the claim afresh at the point, and estimating it if need be."""
+        return self._within_givens(self._afresh(point), point)
+
+    def _within_givens(self, finding: Finding, point: Point) -> Finding:
+        """A failure counts only where the value of each abbreviation exists."""
+        for given in filter(only_defines, self.setting.givens) if finding.kind == "fails" else ():
+            reading = self.setting.reading(Context(values=self._values(point)))
+            try:
+                reading.value(given.args[0])
+            except OpenError:
+                return UNKNOWN
+            if not all(truth(need.fact, {}) for need in reading.needs):
+                return UNKNOWN
+        return finding
+
+    def _afresh(self, point: Point) -> Finding:
         found = self.quickly(point, PRECISIONS)
         if found.kind != "unknown":
             return found

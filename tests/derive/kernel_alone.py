@@ -10,8 +10,7 @@ from gatheory.derive.patience import at_most
 
 
 def proves_step(step, givens, seconds):
-    values, givens = statement.abbreviations_in(givens)
-    step = statement.with_values(step, values)
+    step, _, givens = statement.abbreviated(step, givens)
     setting = Setting(statement.names_in(step), givens, Heuristics(60))
     if step.relation == "~" and not step.regime:
         claims = [statement.with_sides(c, setting) for c in statement.to_the_digits(step)[0]]

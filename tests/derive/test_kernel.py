@@ -3,6 +3,7 @@
 import pytest
 from sympy import Dummy, Rational, S, atan, cos, exp, log, oo, sin, sqrt
 
+from gatheory.derive import check
 from gatheory.derive.advice import Heuristics
 from gatheory.derive.api import claim_document
 from gatheory.derive.kernel import certificates as c
@@ -123,3 +124,28 @@ def test_the_same_advisor_is_heard_when_it_is_right():
     advisor = Liar("integral", lambda span: c.Primitive(span.x**7 / 7, S.Zero))
     assert attempt("Integral(x^6, (x, 0, 1)) = 1/7", "", advisor).rules == ("an antiderivative",)
     assert not advisor.lies
+
+
+@pytest.mark.parametrize(
+    ("claim", "givens"),
+    [
+        ("Derivative(Integral(Abs(t)*Phi(t^3), (t, 0, x)), x, 2) = 0", "x >= 0 and x <= 0"),
+        ("Subs(Limit(Abs(x - a)/(x - a), x, a, '+-'), a, 5) = 1", "x > a"),
+        ("x*y ~ x*y^2 as x -> 0", "x + y = 1 + x^2"),
+    ],
+)
+def test_what_is_false_or_ambiguous_is_not_proved(claim, givens):
+    assert check(claim, givens, timeout=3).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "givens"),
+    [
+        ("Product(1 + 3*(-1)^k/4, (k, 1, oo)) = 0", []),
+        ("0^atan(log(6) - log(2) - log(3)) = 1", []),
+        ("m*a = 1", ["m = Integral(exp(-a*t), (t, 0, oo))"]),
+        ("x*y ~ x as x -> 0", ["x + y = 1"]),
+    ],
+)
+def test_what_may_be_true_is_not_refuted(claim, givens):
+    assert check(claim, givens, timeout=3).verdict != "refuted"
