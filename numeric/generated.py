@@ -502,8 +502,8 @@ def time_to_proportion(p: Any, length: Any, noise_sd: Any, intensity: Any) -> An
     Domain: p in [0, 1], length in [1, 1e15], noise_sd in [0, 1e100], intensity in [1e-06, 100]
     Computed as: (sqrt(length)*atan(sqrt(length)*(p - 1/2)/sqrt(noise_sd^2 + length*(p*(1 -
         p)))) + Piecewise((0, noise_sd = 0), (sign(p - 1/2)*noise_sd*log1p(2*noise_sd*Abs(p -
-        1/2)/(length/2 + 2*noise_sd^2)/(p*(1 - p))*(sqrt(noise_sd^2 + length*(p*(1 - p))) +
-        2*noise_sd*Abs(p - 1/2))), True)))/intensity
+        1/2)*(sqrt(noise_sd^2 + length*(p*(1 - p))) + 2*noise_sd*Abs(p - 1/2))/(p*(1 -
+        p)*(length/2 + 2*noise_sd^2))), True)))/intensity
     Measured error: at most 4.8e-16 (relative) at 1,931 points
     """
     return evaluate(time_to_proportion_scalar, time_to_proportion_block, p, length, noise_sd, intensity)
@@ -527,7 +527,7 @@ def time_to_proportion_scalar(p: float, length: float, noise_sd: float, intensit
         t6 = 0.0
     else:
         t7 = 2.0 * noise_sd * abs(t2)
-        t8 = math.log1p(t7 / (0.5 * length + 2.0 * t3) / t4 * (t5 + t7))
+        t8 = math.log1p(t7 * (t5 + t7) / (t4 * (0.5 * length + 2.0 * t3)))
         t6 = math.copysign(t2 != 0, t2) * noise_sd * t8
     return (t1 * math.atan(t1 * t2 / t5) + t6) / intensity
 
@@ -543,8 +543,8 @@ def time_to_proportion_block(p: Any, length: Any, noise_sd: Any, intensity: Any)
     t4 = p * (1.0 - p)
     t5 = np.sqrt(t3 + length * t4)
     t6 = 2.0 * noise_sd * abs(t2)
-    t7 = np.sign(t2) * noise_sd * _log1p(t6 / (0.5 * length + 2.0 * t3) / t4 * (t5 + t6))
-    t8 = t7
+    t7 = _log1p(t6 * (t5 + t6) / (t4 * (0.5 * length + 2.0 * t3)))
+    t8 = np.sign(t2) * noise_sd * t7
     t9 = noise_sd == 0.0
     if np.count_nonzero(t9):
         t8 = np.where(t9, 0.0, t8)

@@ -81,7 +81,7 @@ def meaning(term: Term) -> Term:
                     rest = rest - monomial if coefficient > 0 else rest + monomial
             return rest / raised(u, Fraction(order))
         case "erf_ratio", u:
-            return erf(u) / u
+            return Term("/", erf(u), u)
         case "erfcx", u:
             return exp(u**2) * erfc(u)
         case "log1p", u:
