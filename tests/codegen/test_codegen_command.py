@@ -69,6 +69,7 @@ def test_json_states_the_error(codegen):
 
 
 def test_a_folder_gets_one_matlab_file_for_each_function(codegen, tool, tmp_path):
+    assert "is a folder" in codegen("mine.deriv", "-o", ".")[2]
     assert codegen("mine.deriv", "--target", "octave", "-o", ".")[0] == 0
     assert sorted(file.name for file in tmp_path.glob("*.m")) == ["some.m", "square.m"]
     assert tool("octave-cli", "--norc", "--eval", "printf('%g', some(1e-20))") == "1e-20"
