@@ -14,13 +14,13 @@ from gatheory.derive.document import Step
 from gatheory.derive.kernel.balls import PRECISIONS, enclose
 from gatheory.derive.kernel.calculus import has_binder
 from gatheory.derive.kernel.facts import OpenError
-from gatheory.derive.kernel.functions import Total
+from gatheory.derive.kernel.functions import Held, Total
 from gatheory.derive.kernel.proof import Proof, Setting, prove
 from gatheory.derive.kernel.solver import impossible
 from gatheory.derive.patience import at_most
 from gatheory.derive.repairs import repair_sympy
 from gatheory.derive.results import Outcome
-from gatheory.derive.search import hunt, mend
+from gatheory.derive.search import hunt, mend, ranges
 from gatheory.derive.search.points import Point
 from gatheory.derive.search.trial import Finding, Trial
 from gatheory.derive.syntax import Node, TooLargeError, number
@@ -108,6 +108,9 @@ class _Case:
         trial = Trial(statement.relation_of(step, setting), setting)
         first = list(islice(trial.sampler(hunt.kinks(trial)).simple(), 12))
         found = self._search(trial, first if trial.sides else first[:3], thorough=not trial.sides)
+        if trial.sides and any(side.has(Held) for side in trial.sides[:2]) and not found:
+            suspect = (p for p in first[:2] if trial.roughly(p).kind == "doubtful")
+            found = self._search(trial, suspect, thorough=True)
         obstacle = ""
         if not found or found[-1][1].kind != "fails":
             try:
@@ -121,8 +124,8 @@ class _Case:
                 "undecided", f"{obstacle}; the search for a counterexample ran out of time"
             )
             self.advisor.allow(self._left())
-            for points, thorough in self._further_points(trial):
-                found += self._search(trial, points, thorough)
+            for findings in self._further_searches(trial):
+                found += findings
                 if found and found[-1][1].kind == "fails":
                     break
             else:
@@ -138,16 +141,19 @@ class _Case:
     def _left(self) -> float:
         return self.started + self.seconds * SEARCH_SHARE - time.monotonic()
 
-    def _further_points(self, trial: Trial) -> Iterator[tuple[Iterable[Point], bool]]:
-        """Batches of points, and whether each is worth reading the claim afresh."""
+    def _further_searches(self, trial: Trial) -> Iterator[list[tuple[Point, Finding]]]:
+        """The findings of each way of searching, the cheapest first."""
         if trial.sides:
-            yield hunt.awkward_points(trial), False
+            yield self._search(trial, hunt.awkward_points(trial), thorough=False)
+        else:
+            yield list(islice(ranges.failures(trial), 1))
         sampler = trial.sampler(hunt.kinks(trial))
-        yield chain(islice(sampler.simple(), 24), sampler.solved()), True
+        points = chain(islice(sampler.simple(), 24), sampler.solved())
+        yield self._search(trial, points, thorough=True)
         if not trial.sides and has_binder(trial.claim):
-            yield sampler.wild(12), True
+            yield self._search(trial, sampler.wild(12), thorough=True)
         elif trial.sides and any(side.has(Total) for side in trial.sides[:2]):
-            yield hunt.long_sums(trial), True
+            yield self._search(trial, hunt.long_sums(trial), thorough=True)
 
     def _search(
         self, trial: Trial, points: Iterable[Point], thorough: bool
@@ -170,7 +176,7 @@ class _Case:
             return Outcome("undecided", _NO_POINT)
         checks = [trial.quickly(point) for point in points]
         if has_binder(trial.claim):
-            checks.append(trial.estimated(points[-1], digits=8, effort=12_000))
+            checks.append(trial.roughly(points[-1]))
         for point, check in zip([*points, points[-1]], checks, strict=False):
             if check.kind in ("fails", "doubtful"):
                 reason = f"{_BUG}: a proof and the numbers disagree {self._at(trial, point)}"

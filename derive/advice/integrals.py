@@ -127,6 +127,18 @@ def _by_composition(span: Span, body: Expr, context: Context) -> Iterator[object
     x, u, interior = span.x, Dummy("u", real=True), inside(span, context)
     if span.low == 0 and any(e.has(log(x) ** 2) for e in body.atoms(exp)):  # a lognormal law
         yield Substitution(Span(exp(u), u, *_reach(log(x), span, context)))
+    bottoms = (p.base for p in body.atoms(Pow) if p.exp.is_negative)
+    rates = {e.args[0] for bottom in bottoms for e in bottom.atoms(exp) if x in e.free_symbols}
+    for rate in sorted(rates, key=str)[:1]:  # a rational function of an exponential
+        if (line := coefficients(rate, x, 1, context)) and line[0] == 0:
+            inverse = log(u) / line[1]
+            if context.simplify(body.xreplace({x: inverse})).is_rational_function(u):
+                yield Substitution(Span(inverse, u, *_reach(exp(rate), span, context)))
+    angles = {wave.args[0] for wave in body.atoms(sin, cos) if x in wave.free_symbols}
+    if len(angles) == 1 and (angle := angles.pop()) != x and (angle / x).is_Rational:
+        unit = Span(body.xreplace({x: u * x / angle}), u, *_reach(angle, span, context))
+        if needs_half_angles(unit):
+            yield Substitution(unit.of(u * x / angle))
     if needs_half_angles(span.of(body)):
         turn = 2 * pi * Floor(((span.low + span.high) / 2 + pi) / (2 * pi))
         ends = _reach(sin(x / 2) / cos(x / 2), span, context)
@@ -153,6 +165,8 @@ def _by_tables(span: Span, body: Expr, context: Context) -> Iterator[object]:
     if span.body.has(sin, cos) and (span.low, span.high) == (0, oo):
         yield from _waves_over_power(span)
     for change in _changes(span.of(body), context):
+        if change.body == change.x:
+            continue
         with suppress(OpenError):
             interior = inside(change, context)
             slope = derivative(change.body, change.x)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from math import lcm
 
 from sympy import Add, Dummy, Expr, Mul, Pow, S, Symbol, asin, atan, cos, exp, log, sin
 
@@ -16,13 +17,15 @@ from gatheory.derive.kernel.certificates import (
     Logarithms,
     MeanValue,
     Powers,
+    Remainders,
 )
 from gatheory.derive.kernel.context import Context
 from gatheory.derive.kernel.facts import SIGNS, Fact, OpenError
-from gatheory.derive.kernel.functions import Area, Held, Phi, RGamma, Total, derivative
+from gatheory.derive.kernel.functions import Area, Floor, Held, Phi, RGamma, Total, derivative
 from gatheory.derive.search.points import Sampler
 
 MAX_DEPTH = 6
+MAX_PERIOD = 60
 _FLATTENED = (log, atan, asin, Phi, Area)  # differentiating removes these
 
 
@@ -39,6 +42,10 @@ def propose(goal: Fact, context: Context, depth: int) -> Iterator[object]:
     bases = (p.base for held in e.atoms(Held) for p in held.atoms(Pow) if p.exp.free_symbols)
     signless = [u for u in bases if u.free_symbols <= e.free_symbols and context.sign(u) is None]
     yield from map(Cases, sorted(signless, key=str)[:1])
+    for x in variables if depth < 3 and not e.has(Held) else ():
+        if not x.is_Dummy and (period := _period(e, x)):
+            yield Remainders(x, period)
+            break
     for n in variables if depth < 2 else ():
         if n.is_integer and any(n in part.free_symbols for part in _discrete_parts(e)):
             yield from _inductions(goal, n, context)
@@ -54,6 +61,23 @@ def propose(goal: Fact, context: Context, depth: int) -> Iterator[object]:
     for x in variables[: 3 - bool(depth)]:
         with suppress(OpenError):
             yield from _along(goal, x, context, points, depth)
+
+
+def _period(e: Expr, x: Symbol) -> int | None:
+    """A step in x that moves each floor by a whole number, and for a whole x keeps each sign."""
+    turns = [step.args[0] for step in e.atoms(Floor)]
+    if x.is_integer:
+        turns += [p.exp / 2 for p in e.atoms(Pow) if p.base == -1]
+        turns += [wave.args[0] / (2 * S.Pi) for wave in e.atoms(sin, cos)]
+    moving = [u for u in turns if x in u.free_symbols]
+    if not moving or not all(u.replace(Floor, lambda v: v).is_polynomial() for u in moving):
+        return None
+    terms = (t for u in moving for t in Add.make_args(u.replace(Floor, lambda v: v).expand()))
+    shares = [t.as_independent(*t.free_symbols)[0] for t in terms if x in t.free_symbols]
+    if not all(share.is_Rational for share in shares):
+        return None
+    period = lcm(*(share.q for share in shares))
+    return period if period <= MAX_PERIOD else None
 
 
 def _two_sides(goal: Fact, context: Context) -> Iterator[object]:

@@ -22,8 +22,8 @@ from gatheory.derive.kernel.meaning import Meaning, Names, Need, facts_of
 from gatheory.derive.kernel.relations import settle
 from gatheory.derive.syntax import BINDERS, SEQUENCE, Node, apply, name
 
-# The sides of a chain recur, so values are remembered with the needs and rules behind them.
-_values: dict[object, tuple[Expr, list[Need], list[str]]] = {}
+# The sides of a chain recur, so values are remembered with their needs, rules and doubts.
+_values: dict[object, tuple[Expr, list[Need], list[str], list[Expr]]] = {}
 MAX_REMEMBERED = 2000
 
 
@@ -43,28 +43,25 @@ class Calculus(Meaning):
         names = {key: self.names[key] for key in sorted(node.free)}
         key = (node, tuple(names.items()), context.facts, context.eventually)
         if key not in _values and key not in checker.failures:
-            inner, doubts, rules = (
-                Calculus(names, context, checker),
-                len(context.doubts),
-                len(checker.rules),
-            )
+            inner = Calculus(names, context, checker)
+            doubts, rules = len(context.doubts), len(checker.rules)
             try:
                 value = getattr(inner, f"_{node.op.lower()}")(node)
                 if len(_values) > MAX_REMEMBERED:
                     _values.clear()
-                _values[key] = value, inner.needs, checker.rules[rules:]
+                doubted = context.doubts[doubts:] if value.has(Held) else []
+                _values[key] = value, inner.needs, checker.rules[rules:], doubted
             except OpenError as error:
                 # An infinite value is a value, and stands only if the ends are defined.
                 stands = context.holds(all_of(*facts_of(inner.needs)))
-                checker.failures[key] = (
-                    error if stands else OpenError(str(error)),
-                    context.doubts[doubts:],
-                )
+                failure = error if stands else OpenError(str(error))
+                checker.failures[key] = failure, context.doubts[doubts:]
         if key not in _values:
             failure, doubted = checker.failures[key]
             context.doubts.extend(doubted)
             raise OpenError(str(failure)) if self.guards else failure
-        value, needs, used = _values[key]
+        value, needs, used, doubted = _values[key]
+        context.doubts.extend(dict.fromkeys(doubted))
         checker.rules += used
         for need in needs:
             self.need(*need)
@@ -115,7 +112,7 @@ class Calculus(Meaning):
         body, needs = self._body(node, span.x, sums.indices(span, self.context))
         for k in (span.low + j for j in range(3) if not span.low.is_infinite):
             first = [need._replace(fact=need.fact.at({span.x: k})) for need in needs]
-            if self.context.holds(below(k, span.high, strict=False)) and _never_defined(
+            if self.context.holds(below(k, span.high, strict=False)) and never_defined(
                 first, self.context
             ):
                 raise UndefinedError(f"has an undefined term, at {node.args[1]} = {k}")
@@ -130,6 +127,10 @@ class Calculus(Meaning):
         if isinstance(terms := self._terms(node), list):
             return Mul(*terms)
         span, needs = terms
+        positive = sums.indices(span, self.context).holds(Fact(">", span.body))
+        if (span.high - span.low).is_Integer and not positive:
+            sums.require_range(span, self.context)
+            return Mul(*sums.written_out(span, self.context, facts_of(needs)))
         try:
             return exp(
                 sums.summate(span.of(log(span.body)), self.context, self.checker, facts_of(needs))
@@ -154,7 +155,7 @@ class Calculus(Meaning):
         for side in [-1 if point is S.Infinity else 1] if point.is_infinite else sides:
             near = _near(x, point, side, self.context, has_binder(body))
             value, needs = self._body(node, x, near)
-            if node.text == "+-" and _never_defined(needs, near):
+            if node.text == "+-" and never_defined(needs, near):
                 continue  # a limit is taken over the side on which its body exists
             near.require(facts_of(needs), f"{body} may be undefined near the limit")
             try:
@@ -175,13 +176,12 @@ class Calculus(Meaning):
         nearby += regularity(value, x, "smooth")
         smooth = all_of(*nearby).at({x: point})
         self.needs += [need._replace(fact=need.fact.at({x: point})) for need in needs]
-        kinks = (leaf.expr for leaf in smooth.leaves() if leaf.op in ("!=", ">", "<"))
-        if (
-            node.text == "1"
-            and not value.has(Held)
-            and any(u == 0 for u in kinks)
-            and not self.context.holds(smooth)
-        ):
+        kink = any(
+            leaf.expr.is_Integer if leaf.op == "fractional" else leaf.expr == 0
+            for leaf in smooth.leaves()
+            if leaf.op != "whole"
+        )
+        if node.text == "1" and kink and not value.has(Held) and not self.context.holds(smooth):
             y = name(bound.text + "#")
             rise = apply(
                 "add", apply("Subs", body, bound, y), apply("neg", apply("Subs", body, bound, at))
@@ -270,7 +270,7 @@ def _near(x: Symbol, point: Expr, side: int, context: Context, landmarks: bool) 
     return replace(near, eventually=sign)
 
 
-def _never_defined(needs: list[Need], context: Context) -> bool:
+def never_defined(needs: list[Need], context: Context) -> bool:
     failed = next((need for need in needs if not context.holds(need.fact)), None)
     return failed is not None and failed.certain and context.holds(failed.fact.negated())
 

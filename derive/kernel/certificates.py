@@ -153,6 +153,14 @@ class Cases:
 
 
 @dataclass(frozen=True)
+class Remainders:
+    """Write x as a whole multiple of the period, plus each remainder in turn."""
+
+    x: Symbol
+    period: int
+
+
+@dataclass(frozen=True)
 class Cover:
     """The one variable stays in this range, which balls cover with the expression positive."""
 

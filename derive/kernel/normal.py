@@ -380,7 +380,7 @@ class _Field:
         for bits in PRECISIONS if not u.free_symbols else ():
             if (value := floor_of(enclose(u, {}, bits))) is not None:
                 return self.convert(sympy.Integer(value))
-        u = sympy.expand_mul(u)
+        u = sympy.expand_mul(sympy.expand_multinomial(u))
         whole = Add(*(term for term in Add.make_args(u) if term.is_integer))
         return self.add(self.convert(whole), self._function(Floor, u - whole))
 

@@ -16,6 +16,7 @@ from gatheory.derive.kernel.certificates import (
     Logarithms,
     MeanValue,
     Powers,
+    Remainders,
     Span,
 )
 from gatheory.derive.kernel.context import Context
@@ -76,6 +77,12 @@ def _check(certificate: object, goal: Fact, context: Context, checker: Checker, 
         case Cases(u) if context.is_open_sign(u):
             for case in context.cases(u):
                 show(op, settle(e.xreplace(case.values), case, checker), case)
+        case Remainders(x, period) if period > 0:
+            part, turns = Dummy("r", real=True), period * sums.index()
+            within_period = context.assuming(Fact(">=", part), Fact("<", part - period))
+            checker.rules.append("remainders")
+            for rest in range(period) if x.is_integer else [part]:
+                show(op, e, within_period.fixing(x, turns + rest))
         case Cover(low, high) if op != "=" and len(e.free_symbols) == 1:
             (x,) = e.free_symbols
             context.require([within(x, low, high, strict=False)], "outside the range")

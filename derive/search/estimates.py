@@ -45,6 +45,7 @@ _FUNCTIONS: dict[str, Callable[..., Real]] = {
     "Mod": operator.mod,
     "ceiling": mp.ceil,
 }
+_WAVES = ("sin", "cos", "tan", "cot", "sec", "csc", "floor", "ceiling", "Mod")
 _JUMPS = ("floor", "ceiling", "sign", "Mod", *_RELATIONS)
 
 
@@ -78,6 +79,10 @@ class _Estimator:
             mp.isfinite(u) and mp.mag(u) > 3000 for u in growing
         ):
             raise UnreliableError
+        if self.in_limit and node.op in _WAVES and abs(args[0]) > 1e6:
+            raise UnreliableError  # two values say nothing of what lies between them
+        if node.op == "zeta" and mp.dps > 400:
+            raise UnreliableError  # it would take minutes
         result = (_FUNCTIONS.get(node.op) or getattr(mp, node.op))(*args)
         if node.op in _JUMPS and _is_near_a_jump(node, args, self.in_limit):
             raise UnreliableError

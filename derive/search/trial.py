@@ -80,13 +80,13 @@ class Trial:
         tall = any(height(value) > 14 for value in point.values())
         if self.sides is None or (tall and any(side.has(Held) for side in self.sides[:2])):
             return UNKNOWN
-        return self._within_givens(self._compare(self.sides, point, precisions), point)
+        return self.within_givens(self._compare(self.sides, point, precisions), point)
 
     def thoroughly(self, point: Point) -> Finding:
         """Reading the claim afresh at the point, and estimating it if need be."""
-        return self._within_givens(self._afresh(point), point)
+        return self.within_givens(self._afresh(point), point)
 
-    def _within_givens(self, finding: Finding, point: Point) -> Finding:
+    def within_givens(self, finding: Finding, point: Point) -> Finding:
         """A failure counts only where the value of each abbreviation exists."""
         for given in filter(only_defines, self.setting.givens) if finding.kind == "fails" else ():
             reading = self.setting.reading(Context(values=self._values(point)))
@@ -121,6 +121,9 @@ class Trial:
         return point | {
             x: value.xreplace(point) for x, value in self.setting.context.values.items()
         }
+
+    def roughly(self, point: Point) -> Finding:
+        return self.estimated(point, digits=8, effort=12_000)
 
     def estimated(self, point: Point, digits: int, effort: int = 400_000) -> Finding:
         at = self.coordinates(point)
