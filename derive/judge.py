@@ -14,13 +14,12 @@ from gatheory.derive.document import Step
 from gatheory.derive.kernel.balls import PRECISIONS, enclose
 from gatheory.derive.kernel.calculus import has_binder
 from gatheory.derive.kernel.facts import OpenError
-from gatheory.derive.kernel.functions import Held, Total
 from gatheory.derive.kernel.proof import Proof, Setting, prove
 from gatheory.derive.kernel.solver import impossible
 from gatheory.derive.patience import at_most
 from gatheory.derive.repairs import repair_sympy
 from gatheory.derive.results import Outcome
-from gatheory.derive.search import hunt, mend, ranges
+from gatheory.derive.search import crossings, hunt, mend, ranges
 from gatheory.derive.search.points import Point
 from gatheory.derive.search.trial import Finding, Trial
 from gatheory.derive.syntax import Node, TooLargeError, number
@@ -108,7 +107,7 @@ class _Case:
         trial = Trial(statement.relation_of(step, setting), setting)
         first = list(islice(trial.sampler(hunt.kinks(trial)).simple(), 12))
         found = self._search(trial, first if trial.sides else first[:3], thorough=not trial.sides)
-        if trial.sides and any(side.has(Held) for side in trial.sides[:2]) and not found:
+        if trial.lacks_closed_form and not found:
             suspect = (p for p in first[:2] if trial.roughly(p).kind == "doubtful")
             found = self._search(trial, suspect, thorough=True)
         obstacle = ""
@@ -133,7 +132,7 @@ class _Case:
                 return
         yield (outcome := self._refuted(trial, *found[-1]))
         if self.explain:
-            point = hunt.simplest(trial, found[-1][0])
+            point = found[-1][0] if found[-1][1].roughly else hunt.simplest(trial, found[-1][0])
             if point != found[-1][0]:
                 yield (outcome := self._refuted(trial, point, trial.quickly(point)))
             yield replace(outcome, mend=mend.suggest(trial, point, self.advisor, bool(step.regime)))
@@ -145,6 +144,7 @@ class _Case:
         """The findings of each way of searching, the cheapest first."""
         if trial.sides:
             yield self._search(trial, hunt.awkward_points(trial), thorough=False)
+            yield list(islice(crossings.failures(trial), 1))
         else:
             yield list(islice(ranges.failures(trial), 1))
         sampler = trial.sampler(hunt.kinks(trial))
@@ -152,8 +152,8 @@ class _Case:
         yield self._search(trial, points, thorough=True)
         if not trial.sides and has_binder(trial.claim):
             yield self._search(trial, sampler.wild(12), thorough=True)
-        elif trial.sides and any(side.has(Total) for side in trial.sides[:2]):
-            yield self._search(trial, hunt.long_sums(trial), thorough=True)
+        elif trial.lacks_closed_form:
+            yield self._search(trial, hunt.long_ranges(trial), thorough=True)
 
     def _search(
         self, trial: Trial, points: Iterable[Point], thorough: bool
@@ -190,6 +190,8 @@ class _Case:
     def _refuted(self, trial: Trial, point: Point, finding: Finding) -> Outcome:
         at = trial.coordinates(point)
         used = trial.claim.free.union(*(g.free for g in self.givens if g.free & trial.claim.free))
+        if finding.roughly:
+            at[finding.roughly] = decimal(at[finding.roughly], (), 10)
         example = {key: str(value) for key, value in at.items() if key in used}
         example |= {key: str(value.substitute(at)) for key, value in self.values.items()}
         if self.step.regime and finding.left:

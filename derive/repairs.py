@@ -3,6 +3,8 @@
 This changes SymPy for the whole process, so only the worker calls it.
 """
 
+from typing import cast
+
 from sympy import Expr, I, Pow, asin, atan, factor_cache
 
 from gatheory.derive.kernel.balls import PRECISIONS, sign_at
@@ -12,11 +14,11 @@ _guess_sign = Expr._eval_is_extended_positive_negative
 
 def _confirmed_sign(e: Expr, positive: bool) -> bool | None:
     """SymPy takes a constant's sign from floating point, even that of a zero in disguise."""
-    guess: bool | None = _guess_sign(e, positive)
-    if guess is None or e.has(I):
-        return guess
+    if not e.is_number or e.has(I):
+        return cast("bool | None", _guess_sign(e, positive))
     sign = sign_at(e, {}, PRECISIONS[:2])
-    return guess if sign and guess == (sign == (1 if positive else -1)) else None
+    answer = sign == (1 if positive else -1)
+    return answer if sign and _guess_sign(e, positive) is answer else None
 
 
 def repair_sympy() -> None:

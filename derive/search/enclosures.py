@@ -77,12 +77,21 @@ def _monotone_sum(span: Span, checker: Checker) -> Ball:
     curve = Span(span.at(x), x, span.low, span.high)
     region = integrals.inside(curve, Context(), strict=False)
     region.require_regular(curve.body, x, "smooth")
-    region.known_sign(derivative(curve.body, x))
+    region.known_sign(slope := derivative(curve.body, x))
     area = integrals.integrate(curve, Context(), checker)
     if area.has(Held):
         raise OpenError("the terms have no antiderivative")
-    first, last = (0 if end.is_infinite else evaluate(span.at(end), {}) for end in span[2:])
-    return evaluate(area, {}) + arb(first).union(arb(last))
+
+    def at_ends(e: Expr) -> list[Ball]:
+        return [
+            arb(0 if end.is_infinite else evaluate(e, {x: evaluate(end, {})})) for end in span[2:]
+        ]
+
+    first, last = at_ends(curve.body)
+    if not region.sign(derivative(slope, x)):
+        return evaluate(area, {}) + first.union(last)
+    steep, flat = at_ends(slope)  # with one curvature, the trapezoid rule is this close
+    return evaluate(area, {}) + (first + last) / 2 + arb(0, 1) * (steep - flat) / 8
 
 
 def _integral(span: Span, bits: int, checker: Checker) -> Ball:

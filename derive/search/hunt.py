@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, product
+from itertools import islice
 
 import sympy
 from flint import arb
@@ -76,14 +76,15 @@ def awkward_points(trial: Trial) -> Iterator[Point]:
         yield from _tightest(trial, sampler)
 
 
-def long_sums(trial: Trial) -> Iterator[Point]:
-    """Points at which a sum has very many terms."""
+def long_ranges(trial: Trial) -> Iterator[Point]:
+    """Points at which a sum has very many terms, or an integral spans whole waves or more."""
     sampler = trial.sampler()
+    counts = [Integer(10) ** digits for digits in (3, 5, 9, 18, 100, 1000)]
+    lengths = [S.Pi, 2 * S.Pi, Integer(30), Integer(1000)]
     for start in islice(sampler.simple(), 1):
-        for n, digits in product(sampler.order, (5, 9, 18, 100, 1000)):
-            yield from filter(
-                sampler.admits, [start | {n: Integer(10) ** digits}] * bool(n.is_integer)
-            )
+        for x in sampler.order:
+            values = counts if x.is_integer else lengths
+            yield from filter(sampler.admits, (start | {x: value} for value in values))
 
 
 def _near_misses(trial: Trial, n: Symbol) -> Iterator[int]:

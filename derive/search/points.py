@@ -77,7 +77,8 @@ def exactly(fact: Fact, point: Point) -> bool | None:
 
 def is_tractable(e: Expr, point: Point) -> bool:
     """Whether putting the point in leaves no huge power or factorial to compute."""
-    if any(height(value) > 200 for value in point.values()) and not e.is_rational_function():
+    tall = (height(v) > 200 or abs(enclose(v, {}, 80)) > 2**200 for v in point.values())
+    if any(tall) and not e.is_rational_function():
         return False
     exponents = (power.as_base_exp()[1] for power in e.atoms(sympy.Pow, sympy.exp))
     sizes = [*exponents, *(factorial.args[0] for factorial in e.atoms(RGamma))]
@@ -160,7 +161,7 @@ class Sampler:
             values = [sympy.floor(rational_near(value)) for value in values]
         return sorted(dict.fromkeys(values), key=height)
 
-    def _wild_value(self, x: Symbol, point: Point) -> Expr:
+    def wild_value(self, x: Symbol, point: Point) -> Expr:
         choose, edges = self.random.choice, [rational_near(e) for e in self._edges(x, point)]
         kind = self.random.random()
         if kind < 0.2:
@@ -209,7 +210,7 @@ class Sampler:
         for _ in range(attempts if self.order else 0):
             point: Point = {}
             for x in self.order:
-                tries = (point | {x: self._wild_value(x, point)} for _ in range(12))
+                tries = (point | {x: self.wild_value(x, point)} for _ in range(12))
                 if (longer := next(filter(self.admits, tries), None)) is None:
                     break
                 point = longer

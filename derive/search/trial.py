@@ -46,6 +46,7 @@ class Finding(NamedTuple):
     left: str = ""
     right: str = ""
     digits: int | None = None  # how far the sides were seen to agree; None if exactly
+    roughly: str = ""  # a variable whose value in the point is only next to the one that fails
 
 
 UNKNOWN = Finding("unknown")
@@ -63,6 +64,10 @@ class Trial:
         left, right = (side(node, reading) for node in self.claim.args)
         return Sides(left, right, reading.needs)
 
+    @property
+    def lacks_closed_form(self) -> bool:
+        return self.sides is not None and any(side.has(Held) for side in self.sides[:2])
+
     def sampler(self, landmarks: list[Expr] | None = None) -> Sampler:
         context = self.setting.context
         values = (x.xreplace(context.values) for x in self.setting.variables.values())
@@ -78,7 +83,7 @@ class Trial:
     def quickly(self, point: Point, precisions: tuple[int, ...] = PRECISIONS[:2]) -> Finding:
         """From the general values of the sides."""
         tall = any(height(value) > 14 for value in point.values())
-        if self.sides is None or (tall and any(side.has(Held) for side in self.sides[:2])):
+        if self.sides is None or (tall and self.lacks_closed_form):
             return UNKNOWN
         return self.within_givens(self._compare(self.sides, point, precisions), point)
 

@@ -101,6 +101,8 @@ LIES = [
     ),
     ("cos(x) > 0", "x in [0, 2]", "relation", lambda g: c.Cover(S.Zero, Rational(3, 2))),
     ("sqrt(x^2) = x", "", "relation", lambda g: c.Powers(sqrt(variable(g) ** 2), 2)),
+    ("floor(x) = x", "", "relation", lambda g: c.Remainders(variable(g), 1)),
+    ("Mod(n, 2) = 0", "n integer", "relation", lambda g: c.Remainders(variable(g), 0)),
     ("x*exp(x) >= 0", "", "relation", lambda g: c.Divide(variable(g))),
     ("x >= 0", "", "relation", lambda g: c.Cases(log(variable(g)))),
     ("exp(x) > x^2", "", "relation", lambda g: c.Logarithms(exp(variable(g)))),
@@ -145,6 +147,8 @@ def test_what_is_false_or_ambiguous_is_not_proved(claim, givens):
         ("0^atan(log(6) - log(2) - log(3)) = 1", []),
         ("m*a = 1", ["m = Integral(exp(-a*t), (t, 0, oo))"]),
         ("x*y ~ x as x -> 0", ["x + y = 1"]),
+        ("floor(x) - 1/2 + exp(-x^2)/10 != 0", []),
+        ("x - cos(x) != 0", ["x^2 > 1/2 + sin(x)/10 or x < 0"]),
     ],
 )
 def test_what_may_be_true_is_not_refuted(claim, givens):
