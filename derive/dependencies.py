@@ -71,7 +71,7 @@ class Dependencies:
         found += [f"def {key}" for key in keys if not self._origin(key)]
         for checked in steps:
             if isinstance(checked.step, Step) and (regime := checked.step.regime):
-                found.append(f"approximation as {regime.name} -> {regime.point}")
+                found.append(f"approximation {regime}")
             elif checked.verdict == "assumed" and claim.kind == "claim":
                 found.append(f"the step on line {checked.line}")
         return tuple(dict.fromkeys(found))

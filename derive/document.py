@@ -54,6 +54,9 @@ class Regime:
     point: Node
     side: str = "+-"
 
+    def __str__(self) -> str:
+        return f"as {self.name} -> {self.point}{self.side if len(self.side) == 1 else ''}"
+
 
 @dataclass(frozen=True)
 class Step:

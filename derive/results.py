@@ -57,7 +57,7 @@ class StepResult:
         step = self.step
         if isinstance(step, Unread):
             return step.source
-        regime = step.regime and f"  as {step.regime.name} -> {step.regime.point}"
+        regime = step.regime and f"  {step.regime}"
         context = step.context and "  given " + ", ".join(str(g.condition) for g in step.context)
         return f"{step.left} {step.relation} {step.right}{regime or ''}{context or ''}"
 

@@ -317,7 +317,7 @@ def winner_mean(mean: Any, sd: Any, noise_sd: Any, intensity: Any) -> Any:
         [1e-06, 100]
     Computed as: mean + intensity*sd*Piecewise((0, sd = 0), (sd/hypot(sd, noise_sd), sd <
         1e-100), (sd/sqrt(sd^2 + noise_sd^2), True))
-    Measured error: at most 3.0e-14 (relative) at 2,154 points
+    Measured error: at most 1.1e-15 (relative) at 1,998 points
     """
     return evaluate(winner_mean_scalar, winner_mean_block, mean, sd, noise_sd, intensity)
 
@@ -366,7 +366,7 @@ def proportion_rate(p: Any, length: Any, noise_sd: Any, intensity: Any) -> Any:
     Domain: p in [0, 1], length in [1, 1e15], noise_sd in [0, 1e100], intensity in [1e-06, 100]
     Computed as: Piecewise((0, p*(1 - p) = 0), (p*(1 - p)/sqrt(noise_sd^2 + length*(p*(1 -
         p)))*intensity, True))
-    Measured error: at most 3.0e-16 (relative) at 1,897 points
+    Measured error: at most 3.6e-16 (relative) at 1,874 points
     """
     return evaluate(proportion_rate_scalar, proportion_rate_block, p, length, noise_sd, intensity)
 
@@ -408,7 +408,7 @@ def convergence_time(length: Any, intensity: Any) -> Any:
 
     convergence_time(length, intensity) = pi*sqrt(length)/(2*intensity)
     Domain: length in [1, 1e15], intensity in [1e-06, 100]
-    Measured error: at most 3.1e-16 (relative) at 1,484 points
+    Measured error: at most 3.0e-16 (relative) at 1,486 points
     """
     return evaluate(convergence_time_scalar, convergence_time_block, length, intensity)
 
@@ -433,7 +433,7 @@ def noiseless_proportion(t: Any, length: Any, intensity: Any) -> Any:
     noiseless_proportion(t, length, intensity) = sin(intensity*Min(t,
         pi*sqrt(length)/(2*intensity))/sqrt(length))/2 + 1/2
     Domain: t >= 0, length in [1, 1e15], intensity in [1e-06, 100]
-    Measured error: at most 2.1e-16 (relative) at 1,497 points
+    Measured error: at most 2.1e-16 (relative) at 1,499 points
     Unbounded, and tried at sizes from 1e-30 to 1e+30: t
     """
     return evaluate(noiseless_proportion_scalar, noiseless_proportion_block, t, length, intensity)
@@ -466,7 +466,7 @@ def noiseless_time(p: Any, length: Any, intensity: Any) -> Any:
     noiseless_time(p, length, intensity) = sqrt(length)*asin(2*p - 1)/intensity
     Domain: p in [0, 1], length in [1, 1e15], intensity in [1e-06, 100]
     Computed as: sqrt(length)*atan((2*p - 1)/sqrt((2 - 2*p)*(2*p)))/intensity
-    Measured error: at most 3.6e-16 (relative) at 2,113 points
+    Measured error: at most 3.9e-16 (relative) at 2,125 points
     """
     return evaluate(noiseless_time_scalar, noiseless_time_block, p, length, intensity)
 
@@ -504,7 +504,7 @@ def time_to_proportion(p: Any, length: Any, noise_sd: Any, intensity: Any) -> An
         p)))) + Piecewise((0, noise_sd = 0), (sign(p - 1/2)*noise_sd*log1p(2*noise_sd*Abs(p -
         1/2)*(sqrt(noise_sd^2 + length*(p*(1 - p))) + 2*noise_sd*Abs(p - 1/2))/(p*(1 -
         p)*(length/2 + 2*noise_sd^2))), True)))/intensity
-    Measured error: at most 4.8e-16 (relative) at 1,931 points
+    Measured error: at most 4.8e-16 (relative) at 1,883 points
     """
     return evaluate(time_to_proportion_scalar, time_to_proportion_block, p, length, noise_sd, intensity)
 
@@ -568,7 +568,7 @@ def time_between(p: Any, initial_proportion: Any, length: Any, noise_sd: Any, in
     Domain: p in [0, 1], initial_proportion in [1e-100, 1), length in [1, 1e15], noise_sd in [0,
         1e100], intensity in [1e-06, 100]
     Computed as: the longer form below, which the kernel proved equal
-    Measured error: at most 6.0e-16 (relative) at 2,736 points
+    Measured error: at most 5.7e-16 (relative) at 2,763 points
     """
     return evaluate(time_between_scalar, time_between_block, p, initial_proportion, length, noise_sd, intensity)
 
@@ -653,9 +653,9 @@ def order_density(x: Any, i: Any, n: Any) -> Any:
         x < 0), (n - i, True)))*log1p(-erfc(Abs(x)/sqrt(2))/2) + Piecewise((0, Piecewise((i - 1,
         x < 0), (n - i, True)) = 0), (Piecewise((i - 1, x < 0), (n - i,
         True))*log(erfc(Abs(x)/sqrt(2))/2), True)))
-    Measured error: at most 2.3e-13 (relative) at 1,291 points
+    Measured error: at most 2.1e-13 (relative) at 1,282 points
     Unbounded, and tried at sizes from 1e-30 to 1e+30: x
-    At 48 more points no true value was found.
+    At 50 more points no true value was found.
     """
     return evaluate(order_density_scalar, order_density_block, x, i, n)
 
@@ -783,9 +783,9 @@ def expected_fitness(observed: Any, mean: Any, sd: Any, noise_sd: Any) -> Any:
         noise_sd^2)
     Domain: observed in [-1e100, 1e100], mean in [-1e100, 1e100], sd in [1e-50, 1e100], noise_sd
         in [0, 1e100]
-    Measured error: above 1e-12 (relative) at 131 of 8,628 points, reaching 2e-02 at observed =
-        -1e+100, mean = 1e+100, sd = 9.999999999999985e+99, noise_sd = 9.999999999999998e+99; at
-        each, an argument's last bit matters about as much
+    Measured error: above 1e-12 (relative) at 128 of 8,657 points, reaching 1e-01 at observed =
+        -1.856495461899206e+99, mean = 1.856495461899206e+99, sd = 1e+100, noise_sd =
+        9.999999999999994e+99; at each, an argument's last bit matters about as much
     """
     return evaluate(expected_fitness_scalar, expected_fitness_block, observed, mean, sd, noise_sd)
 
@@ -823,7 +823,7 @@ def noisy_convergence_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
     Computed as: (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*(log(length*(1 -
         1/length)) - log1p(length/(4*noise_sd^2))))/intensity
-    Measured error: at most 3.2e-13 (relative) at 2,424 points
+    Measured error: at most 3.2e-13 (relative) at 2,418 points
     """
     return evaluate(noisy_convergence_time_scalar, noisy_convergence_time_block, length, noise_sd, intensity)
 
@@ -855,7 +855,7 @@ def small_noise_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     small_noise_time(length, noise_sd, intensity) =
         (sqrt(length)*atan(sqrt(length)/(2*noise_sd)) + noise_sd*log(4*noise_sd^2))/intensity
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
-    Measured error: at most 3.4e-16 (relative) at 1,500 points
+    Measured error: at most 3.2e-16 (relative) at 1,500 points
     """
     return evaluate(small_noise_time_scalar, small_noise_time_block, length, noise_sd, intensity)
 
@@ -949,7 +949,7 @@ def mended_large_noise_time(length: Any, noise_sd: Any, intensity: Any) -> Any:
     mended_large_noise_time(length, noise_sd, intensity) = (length/(4*noise_sd) +
         noise_sd*log(length - 1))/intensity
     Domain: length in [2, 1e15], noise_sd in [1e-100, 1e100], intensity in [1e-06, 100]
-    Measured error: at most 3.4e-16 (relative) at 1,500 points
+    Measured error: at most 3.4e-16 (relative) at 1,499 points
     """
     return evaluate(mended_large_noise_time_scalar, mended_large_noise_time_block, length, noise_sd, intensity)
 
@@ -1018,7 +1018,7 @@ def noiseless_decision_probability(partitions: Any, signal: Any, block_sd: Any) 
     noiseless_decision_probability(partitions, signal, block_sd) =
         Phi(signal/(sqrt(2)*sqrt(partitions - 1)*block_sd))
     Domain: partitions in [2, 1e15], signal in [1e-50, 1e50], block_sd in [1e-50, 1e50]
-    Measured error: at most 2.2e-16 (relative) at 1,500 points
+    Measured error: at most 2.1e-16 (relative) at 1,500 points
     """
     return evaluate(noiseless_decision_probability_scalar, noiseless_decision_probability_block, partitions, signal, block_sd)
 
@@ -1052,7 +1052,7 @@ def conservative_population(deviate_squared: Any, partitions: Any, block_size: A
         1)*block_sd^2*(noise_ratio^2 + 1)/signal^2
     Domain: deviate_squared in [1e-50, 1e50], partitions in [2, 1e15], block_size integer in [1,
         100], signal in [1e-50, 1e50], block_sd in [1e-50, 1e50], noise_ratio in [0, 1e50]
-    Measured error: at most 5.1e-16 (relative) at 1,500 points
+    Measured error: at most 4.3e-16 (relative) at 1,500 points
     """
     return evaluate(conservative_population_scalar, conservative_population_block, deviate_squared, partitions, block_size, signal, block_sd, noise_ratio)
 
@@ -1092,7 +1092,7 @@ def onemax_population(sd: Any, noise_sd: Any) -> Any:
 
     onemax_population(sd, noise_sd) = 8*sd^2 + 8*noise_sd^2
     Domain: sd in [0, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 2.2e-16 (relative) at 1,490 points
+    Measured error: at most 2.2e-16 (relative) at 1,488 points
     """
     return evaluate(onemax_population_scalar, onemax_population_block, sd, noise_sd)
 
@@ -1120,7 +1120,7 @@ def ruin_probability(start: Any, total: Any, p: Any) -> Any:
         (expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 - p))*start)/expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 -
         p))*total)*exp(Piecewise((log1p(Abs(1 - 2*p)/Min(p, 1 - p))*(start - total), p < 1/2),
         (0, True))), True))
-    Measured error: at most 1.1e-13 (relative) at 1,390 points
+    Measured error: at most 7.2e-14 (relative) at 1,399 points
     """
     return evaluate(ruin_probability_scalar, ruin_probability_block, start, total, p)
 
@@ -1175,7 +1175,7 @@ def success_probability(p: Any, population: Any, block_size: Any) -> Any:
         p))*population)*2^(-block_size))/expm1(-log1p(Abs(1 - 2*p)/Min(p, 1 -
         p))*population)*exp(Piecewise(((-log1p(Abs(1 - 2*p)/Min(p, 1 - p))*population)*(1 -
         2^(-block_size)), p < 1/2), (0, True))), True))
-    Measured error: at most 1.0e-13 (relative) at 1,960 points
+    Measured error: at most 1.0e-13 (relative) at 1,962 points
     """
     return evaluate(success_probability_scalar, success_probability_block, p, population, block_size)
 
@@ -1228,7 +1228,7 @@ def ruin_population(failure_rate: Any, partitions: Any, block_size: Any, signal:
         noise_sd^2)*log(failure_rate)/signal
     Domain: failure_rate in (0, 1], partitions in [2, 1e15], block_size integer in [1, 100],
         signal in [1e-50, 1e50], block_sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 5.1e-16 (relative) at 1,500 points
+    Measured error: at most 4.2e-16 (relative) at 1,500 points
     """
     return evaluate(ruin_population_scalar, ruin_population_block, failure_rate, partitions, block_size, signal, block_sd, noise_sd)
 
@@ -1334,7 +1334,7 @@ def winner_variance3(sd: Any, noise_sd: Any) -> Any:
     winner_variance3(sd, noise_sd) = sd^2*(2*sqrt(3)*sd^2 + 4*pi*sd^2 + 4*pi*noise_sd^2 -
         9*sd^2)/(4*pi*(sd^2 + noise_sd^2))
     Domain: sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 7.0e-16 (relative) at 1,497 points
+    Measured error: at most 7.0e-16 (relative) at 1,496 points
     """
     return evaluate(winner_variance3_scalar, winner_variance3_block, sd, noise_sd)
 
@@ -1367,7 +1367,7 @@ def truncation_intensity(cut: Any, sd: Any, noise_sd: Any) -> Any:
         noise_sd^2))
     Domain: cut in [-30, 30], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
     Computed as: sd*(exp((-cut^2)/2)/sqrt(2*pi))/(erfc(cut/sqrt(2))/2*sqrt(sd^2 + noise_sd^2))
-    Measured error: at most 1.5e-13 (relative) at 2,427 points
+    Measured error: at most 1.5e-13 (relative) at 2,441 points
     """
     return evaluate(truncation_intensity_scalar, truncation_intensity_block, cut, sd, noise_sd)
 
@@ -1399,7 +1399,7 @@ def ranking_intensity(best_copies: Any, sd: Any, noise_sd: Any) -> Any:
     ranking_intensity(best_copies, sd, noise_sd) = sd*(best_copies - 1)/(sqrt(pi)*sqrt(sd^2 +
         noise_sd^2))
     Domain: best_copies in [1, 2], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 4.2e-16 (relative) at 1,499 points
+    Measured error: at most 4.2e-16 (relative) at 1,498 points
     """
     return evaluate(ranking_intensity_scalar, ranking_intensity_block, best_copies, sd, noise_sd)
 
@@ -1429,7 +1429,7 @@ def probabilistic_intensity(win_probability: Any, sd: Any, noise_sd: Any) -> Any
     probabilistic_intensity(win_probability, sd, noise_sd) = sd*(2*win_probability -
         1)/(sqrt(pi)*sqrt(sd^2 + noise_sd^2))
     Domain: win_probability in [0, 1], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 4.1e-16 (relative) at 1,500 points
+    Measured error: at most 4.2e-16 (relative) at 1,500 points
     """
     return evaluate(probabilistic_intensity_scalar, probabilistic_intensity_block, win_probability, sd, noise_sd)
 
@@ -1459,7 +1459,7 @@ def best_of_intensity(intensity: Any, sd: Any, noise_sd: Any) -> Any:
 
     best_of_intensity(intensity, sd, noise_sd) = intensity*sd/sqrt(sd^2 + noise_sd^2)
     Domain: intensity in [0, 100], sd in [1e-50, 1e50], noise_sd in [0, 1e50]
-    Measured error: at most 3.7e-16 (relative) at 1,500 points
+    Measured error: at most 3.2e-16 (relative) at 1,500 points
     """
     return evaluate(best_of_intensity_scalar, best_of_intensity_block, intensity, sd, noise_sd)
 
@@ -1488,7 +1488,7 @@ def optimal_samples(overhead: Any, sample_cost: Any, sd: Any, noise_sd: Any) -> 
         sqrt(overhead)*noise_sd/(sqrt(sample_cost)*sd)
     Domain: overhead in [0, 1e50], sample_cost in [1e-50, 1e50], sd in [1e-50, 1e50], noise_sd
         in [0, 1e50]
-    Measured error: at most 3.7e-16 (relative) at 1,500 points
+    Measured error: at most 3.5e-16 (relative) at 1,500 points
     """
     return evaluate(optimal_samples_scalar, optimal_samples_block, overhead, sample_cost, sd, noise_sd)
 

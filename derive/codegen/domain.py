@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -222,6 +223,8 @@ class Sampler:
         anchors = random.choice([self.landmarks, ends or [0.0]])
         if others and random.random() < 0.35:
             anchors = [z for y in others.values() for z in (y, y, y, -y, 1 - y)]
+            # A density is often large only along a ridge, such as k = n*p.
+            anchors += [w for y, z in permutations(others.values(), 2) if z for w in (y / z, y * z)]
         anchor = random.choice(anchors)
         anchor = anchor if abs(anchor) > 1e-300 else 0.0
         if kind < 9:  # on the anchor, unless it is an open end

@@ -22,9 +22,8 @@ def functions_in(sources: Sequence[str] | None, warn: Callable[[str], None]) -> 
                 raise InputError(f"{function.name} is defined twice, in {places}")
             functions[function.name] = function, document.name
     if not functions:
-        raise InputError(
-            "there is nothing to generate: that takes a def with arguments, as in `def f(x) = x^2`"
-        )
+        example = "`def f(x) = x^2`, or in LaTeX `f(x) = x^2`"
+        raise InputError(f"there is nothing to generate: define a function, as in {example}")
     return [function for function, _ in functions.values()]
 
 

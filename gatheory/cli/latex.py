@@ -1,12 +1,11 @@
 """`gatheory latex`: export checked derivations."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gatheory.cli.common import Output, Sources, Timeout, emit
+from gatheory.cli.common import Output, Sources, Timeout, check_output, emit, require_apart
 
 
 def latex(
@@ -22,16 +21,16 @@ def latex(
     Example: gatheory latex miller-goldberg:8 --fragment -o time.tex
     """
     from gatheory.derive.latex import Notation, to_latex
-    from gatheory.derive.latex.reader import files_of
     from gatheory.derive.sources import check_sources
 
-    inputs = [path for path in map(Path, sources or ()) if path.is_file()]
-    inputs += [file for path in inputs if path.suffix.lower() == ".tex" for file in files_of(path)]
-    if output and output.exists() and any(map(output.samefile, inputs)):
-        raise ValueError(f"{output} is one of the inputs: name another file to write")
+    require_apart(output, sources)
+    check_output(output, "LaTeX", ".pdf")
     reports = check_sources(sources, timeout)
     for report in reports:
         for key in Notation(report.document.spellings).refused:
             cause = "may hold only letters, accents, fonts and scripts"
             print(f"warning: the spelling of {key} was not used: it {cause}", file=sys.stderr)
+        for step in (step for result in report.results for step in result.steps):
+            if step.verdict not in ("proved", "assumed"):
+                print(f"warning: {step.step.place}: marked as {step.verdict}", file=sys.stderr)
     emit(to_latex(reports, fragment=fragment), output)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gatheory.cli import ga_options as ga
-from gatheory.cli.common import Json, console, print_json, progress
+from gatheory.cli.common import Json, console, file_type, print_json, progress
 from gatheory.files import write_whole
 
 if TYPE_CHECKING:
@@ -80,19 +80,6 @@ def simulate(
         write_whole(
             plot, trajectories.figure(columns, describe(result).replace("; ", "\n"), plot_type)
         )
-
-
-def file_type(path: Path | None, *allowed: str) -> str:
-    """The path's suffix, checked before the work so that a slip does not waste it."""
-    if path is None:
-        return ""
-    if (suffix := path.suffix.lower().removeprefix(".")) not in allowed:
-        raise ValueError(f"{path} must end in .{' or .'.join(allowed)}")
-    if not path.parent.is_dir():
-        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.is_dir():
-        raise ValueError(f"cannot write {path}: it is a folder")
-    return suffix
 
 
 def finite(value: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 import typer
 
 from gatheory.cli import ga_options as ga
-from gatheory.cli.common import Json, console, print_json, progress
+from gatheory.cli.common import Json, check_output, console, print_json, progress
 from gatheory.cli.simulate import finite, interval, table, waiting_time
 
 Values = list[str] | None
@@ -65,6 +65,7 @@ def sweep(
     """
     from gatheory import sim
 
+    check_output(output, "CSV", ".json")
     # Dask logs a traceback when it loses the scheduler; the error that follows says it plainly.
     logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
     given = {name: context.params[name] for name in ga.setting_names() if name != "stop"}

@@ -115,3 +115,16 @@ def test_bad_input_leaves_the_output_file_whole(words, file, message, codegen, t
     assert code == 2
     assert message in messages
     assert (tmp_path / "out").read_text() == "earlier work"
+
+
+@pytest.mark.parametrize("words", [["mine.deriv"], ["konfrst:4"]])
+def test_a_derivation_is_never_overwritten(words, codegen, tmp_path):
+    assert codegen(*words, "-o", "mine.deriv")[0] == 2
+    assert (tmp_path / "mine.deriv").read_text() == FILE
+
+
+def test_the_output_chooses_the_language(codegen, tmp_path):
+    codegen("konfrst:4", "-o", "ruin.c")
+    assert "#include <math.h>" in (tmp_path / "ruin.c").read_text()
+    codegen("konfrst:4", "--target", "octave", "-o", "new/")
+    assert (tmp_path / "new" / "success_probability.m").is_file()

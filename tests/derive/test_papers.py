@@ -36,7 +36,7 @@ def test_results_list_what_they_rest_on(built_in):
     paper = built_in["miller-goldberg"]
     assert {f"miller-goldberg:{label}" for label in premises} <= set(paper["8"].rests_on)
     assert "miller-goldberg:onemax" not in paper["5"].rests_on
-    assert "approximation as d -> 0" in built_in["konfrst"]["5"].rests_on
+    assert "approximation as d -> 0+" in built_in["konfrst"]["5"].rests_on
 
 
 def test_the_four_errata_are_found_by_computing(built_in):
