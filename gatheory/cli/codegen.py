@@ -34,7 +34,7 @@ def codegen(
 ) -> None:
     """Generate accurate numeric code for each def with arguments, or for built-in results.
 
-    For MATLAB, give --target octave and a folder, as in -o forms/: it gets one file for each function.
+    For MATLAB, give --target octave -o FOLDER/, which gets one file for each function.
 
     Example: gatheory codegen miller-goldberg:8 --target c -o time.c
     """
