@@ -8,7 +8,7 @@ verify: .venv/.base
 	$(BIN)/gatheory verify
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
