@@ -12,8 +12,10 @@ from gatheory.derive.advice.library import ask
 from gatheory.derive.advice.shapes import coefficients, constant, terms_of, total_of
 from gatheory.derive.kernel.certificates import Ends, Known, Primitive, Span, Substitution, Terms
 from gatheory.derive.kernel.context import Context
-from gatheory.derive.kernel.facts import OpenError
+from gatheory.derive.kernel.facts import OpenError, UndefinedError
 from gatheory.derive.kernel.functions import BySign, RGamma, derivative
+from gatheory.derive.kernel.limits import require_small_tail
+from gatheory.derive.kernel.series import T
 from gatheory.derive.kernel.sums import indices
 from gatheory.derive.kernel.tables import SERIES
 
@@ -54,6 +56,20 @@ def propose(span: Span, context: Context) -> Iterator[object]:
     terms = terms_of(parts[0] if len(parts) == 1 else body, k, keep_polynomials=True)
     if terms != {span.body: 1}:
         yield Terms(tuple((factor, term) for term, factor in terms.items()))
+    if span.high.is_infinite and _converges_only_by_its_signs(span.of(body), context):
+        mean = each.simplify((span.body + span.at(k + 1)) / 2)  # Euler's transformation
+        yield Primitive(-span.body / 2, mean)
+
+
+def _converges_only_by_its_signs(span: Span, context: Context) -> bool:
+    size = span.body.replace(lambda e: e.is_Pow and e.base == -1, lambda _: S.One)
+    if not size.is_rational_function(span.x):
+        return False
+    try:
+        require_small_tail(size.xreplace({span.x: T}), context)
+    except UndefinedError:
+        return bool(context.simplify(span.body / size / (-1) ** span.x) in (1, -1))
+    return False
 
 
 def _ratio(term: Expr, k: Symbol, context: Context) -> Expr | None:

@@ -13,8 +13,10 @@ from gatheory.derive.kernel import integrals, sums
 from gatheory.derive.kernel.balls import MAX_TERMS, Ball, evaluate
 from gatheory.derive.kernel.certificates import Checker, Span
 from gatheory.derive.kernel.context import Context
-from gatheory.derive.kernel.facts import Fact, OpenError, within
-from gatheory.derive.kernel.functions import Area, Floor, Held, Phi, Size, Total, derivative
+from gatheory.derive.kernel.facts import Fact, OpenError, all_of, within
+from gatheory.derive.kernel.functions import Area, Floor, Held, Phi, RGamma, Size, Total, derivative
+from gatheory.derive.kernel.relations import establish
+from gatheory.derive.patience import at_most
 
 
 def enclose_held(e: Expr, bits: int, checker: Checker) -> dict[Expr, Ball]:
@@ -37,6 +39,8 @@ def _majorant(e: Expr, x: Symbol, region: Context) -> Expr:
         return e if region.holds(Fact(">", e)) else Size(e)
     if isinstance(e, Phi | sin | cos | atan) or (e.is_Pow and e.base == -1):
         return Integer(2)
+    if isinstance(e, log) and region.holds(within(e.args[0], S.Half, S.One * 2)):
+        return 2 * _majorant(e.args[0] - 1, x, region)
     if isinstance(e, Floor):
         return _majorant(e.args[0], x, region) + 1
     if isinstance(e, Add | Mul) or (e.is_Pow and e.exp.is_Integer and e.exp > 0):
@@ -54,6 +58,8 @@ def _tail(span: Span, kind: type[Held], checker: Checker) -> Ball:
     whole = Context()
     region = sums.indices(span, whole) if kind is Total else integrals.inside(span, whole)
     bound = span.of(_majorant(span.body, span.x, region))
+    if _falls_geometrically(bound, region):
+        return arb(0, 101) * evaluate(bound.body, {span.x: evaluate(span.low, {})})
     if kind is Total:
         with suppress(OpenError):
             return arb(0, 1) * _monotone_sum(bound, checker)
@@ -61,14 +67,32 @@ def _tail(span: Span, kind: type[Held], checker: Checker) -> Ball:
     return arb(0, 1) * evaluate(size, {})
 
 
+def _falls_geometrically(span: Span, region: Context) -> bool:
+    """Whether a positive body falls by a hundredth or more with each unit, up to infinity."""
+    body, x, low, high = span
+    with suppress(OpenError):
+        if x.is_integer and body.has(RGamma):
+            region.require_regular(body, x, "defined")
+            ratio = region.simplify(span.at(x + 1) / body)
+            return region.holds(all_of(Fact(">", body), Fact("<", ratio - Rational(99, 100))))
+        t = Dummy("t", real=True)
+        curve, line = span.at(t), Context().assuming(within(t, low, high, strict=False))
+        line.require_regular(curve, t, "smooth")
+        rate = line.simplify(derivative(curve, t) / curve)
+        return line.holds(all_of(Fact(">", curve), Fact("<", rate + Rational(1, 100))))
+    return False
+
+
 def _series(span: Span, bits: int, checker: Checker) -> Ball:
     last = max(span.low, S.Zero) + min(bits, 3000)
     with flint.ctx.workprec(bits):
         head = evaluate(Total.of(*span._replace(high=last)), {})
         rest = span._replace(low=last + 1)
-        with suppress(OpenError):
-            return head + _monotone_sum(rest, checker)
-        return head + _tail(rest._replace(high=S.Infinity), Total, checker)
+        endless = rest._replace(high=S.Infinity)
+        if not _falls_geometrically(endless, sums.indices(endless, Context())):
+            with suppress(OpenError):
+                return head + _monotone_sum(rest, checker)
+        return head + _tail(endless, Total, checker)
 
 
 def _monotone_sum(span: Span, checker: Checker) -> Ball:
@@ -104,7 +128,11 @@ def _integral(span: Span, bits: int, checker: Checker) -> Ball:
     with flint.ctx.workprec(bits):
         rest, margin = 0, Rational(1, 2 ** (2 * bits // 3))
         if high.is_infinite:
-            high = Size(low) + 6 * bits
+            near, *far = (
+                abs(arb(evaluate(body, {x: evaluate(Size(low) + j, {})}))) for j in (1, 6, 40)
+            )
+            reaches = [j for j, size in zip((6, 40), far, strict=True) if size < near / 4**bits]
+            high = Size(low) + min(reaches, default=6 * bits)
             rest += _tail(span._replace(low=high), Area, checker)
         elif not _is_bounded(body, x, high - margin, high):
             high -= margin
@@ -112,9 +140,17 @@ def _integral(span: Span, bits: int, checker: Checker) -> Ball:
         if not _is_bounded(body, x, low, low + margin):
             low += margin
             rest += _sliver(span._replace(high=low), checker)
-        ends = (arb(evaluate(end, {})) for end in (low, high))
+        if not arb(rest).is_finite():
+            return rest
+        a, b = (arb(evaluate(end, {})) for end in (low, high))
+        heights = (abs(arb(evaluate(body, {x: a + (b - a) * j / 8}))) for j in range(9))
+        scale = max((height.upper() for height in heights if height.is_finite()), default=1)
         value = acb.integral(
-            lambda z, analytic: _complex(body, x, z, analytic), *ends, eval_limit=30_000
+            lambda z, analytic: _complex(body, x, z, analytic),
+            a,
+            b,
+            abs_tol=arb(min(scale, 1)) / 2**bits,  # a tiny integral needs its digits too
+            eval_limit=30_000,
         )
         return value.real + rest
 
@@ -136,7 +172,14 @@ def _sliver(span: Span, checker: Checker) -> Ball:
             scale *= evaluate(factor, {x: hull})
         elif not region.holds(within(factor, S.NegativeOne, S.One, strict=False)):
             singular *= Size(factor)
-    return scale * evaluate(integrals.integrate(span.of(singular), Context(), checker), {})
+    with suppress(OpenError):
+        size = scale * evaluate(integrals.integrate(span.of(singular), Context(), checker), {})
+        if size.is_finite():
+            return size
+    with at_most(0.5):  # the singularity may be removable, as in (exp(x) - 1)/x
+        for sign in (1, -1):
+            establish(Fact(">", 1000 + sign * span.body), region, checker)
+    return arb(0, 1000) * evaluate(span.high - span.low, {})
 
 
 def _complex(e: Expr, x: Symbol, z: Any, analytic: bool) -> Any:

@@ -14,6 +14,7 @@ from gatheory.derive.syntax import SEQUENCE, Node
 Real = Any
 MAX_TERMS = 3000
 MAX_EVALUATIONS = 400_000
+_MOST_DIGITS = 300  # a limit asks for more, at which quadrature and zeta would take minutes
 
 
 class UnreliableError(ArithmeticError):
@@ -81,8 +82,8 @@ class _Estimator:
             raise UnreliableError
         if self.in_limit and node.op in _WAVES and abs(args[0]) > 1e6:
             raise UnreliableError  # two values say nothing of what lies between them
-        if node.op == "zeta" and mp.dps > 400:
-            raise UnreliableError  # it would take minutes
+        if node.op == "zeta" and mp.dps > _MOST_DIGITS:
+            raise UnreliableError
         result = (_FUNCTIONS.get(node.op) or getattr(mp, node.op))(*args)
         if node.op in _JUMPS and _is_near_a_jump(node, args, self.in_limit):
             raise UnreliableError
@@ -135,6 +136,8 @@ class _Estimator:
             return self._agreed(f(point + sides[0] / far[0]), f(point + sides[-1] / far[1]))
 
     def _Integral(self, node: Node, at: dict[str, Real]) -> Real:
+        if mp.dps > _MOST_DIGITS:
+            raise UnreliableError
         low, high = (self.value(end, at) for end in node.args[2:])
         f, marks = self._body(node, at), self._landmarks(node, at)
         points = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import flint
@@ -24,7 +25,7 @@ from gatheory.derive.kernel.proof import (
     side,
 )
 from gatheory.derive.search.enclosures import enclose_held
-from gatheory.derive.search.estimates import estimate
+from gatheory.derive.search.estimates import Real, estimate
 from gatheory.derive.search.points import Point, Sampler, exactly, height, is_tractable, truth
 from gatheory.derive.symbolic import from_sympy, standard
 from gatheory.derive.syntax import Node
@@ -132,12 +133,23 @@ class Trial:
 
     def estimated(self, point: Point, digits: int, effort: int = 400_000) -> Finding:
         at = self.coordinates(point)
-        left = estimate(self.claim.args[0], at, digits, effort)
-        if left is None or (right := estimate(self.claim.args[1], at, digits, effort)) is None:
+
+        def both(digits: int) -> list[Real]:
+            values = (estimate(side, at, digits, effort) for side in self.claim.args)
+            return list(takewhile(lambda value: value is not None, values))
+
+        if len(values := both(digits)) < 2:
             return UNKNOWN
         with mp.workdps(digits + 12):
-            close = abs(left - right) <= mp.mpf(10) ** (3 - digits) * max(1, abs(left), abs(right))
-            sign = 0 if close else int(mp.sign(left - right))
+            left, right = values
+            gap, tolerance = left - right, mp.mpf(10) ** (3 - digits)
+            close = abs(gap) <= tolerance * max(1, abs(left), abs(right))
+            sign = 0 if close else int(mp.sign(gap))
+            if close and abs(gap) > tolerance * abs(left) and digits == ESTIMATE_DIGITS:
+                # Both sides are tiny. A gap that is mere rounding changes with the precision.
+                again = both(digits - 10)
+                if len(again) < 2 or abs(again[0] - again[1] - gap) < abs(gap) / 2:
+                    return UNKNOWN
         if sign in SIGNS[self.claim.op]:
             return Finding("holds", digits=digits - 3)
         return (
