@@ -185,6 +185,8 @@ def _integral(formula: "Formula") -> Node:
             raise formula.fault("this integral lacks a differential such as dx", sign)
         variable = _differential(formula)
     if not below:
+        if not formula.is_side:
+            raise formula.fault("an integral needs its limits here", sign)
         return apply(ANTIDERIVATIVE, body, variable)
     ends = [_assignment(formula, end) for end in (below, above)]
     if any(named not in (None, variable) for named, _ in ends):
@@ -227,6 +229,7 @@ def _derivative(formula: "Formula") -> Node | None:
         if not top.at(""):
             raise top.fault("how much of the numerator is differentiated? Add brackets")
     for variable, count in reversed(variables):
+        formula.symbols.totals.update([variable.text] * (sign != r"\partial"))
         node = Node("Derivative", (node, variable, variable), str(count))
     return node
 

@@ -103,6 +103,17 @@ def all_of(conditions: list[Node]) -> Node:
     return apply("and", *conditions) if conditions else Node("true")
 
 
+def piecewise(*parts: Node) -> Node:
+    """The kernel chooses a case by comparisons alone, so a whole n is put as floor(n) = n."""
+
+    def compared(node: Node) -> Node:
+        if node.op == "integer":
+            return apply("=", apply("floor", *node.args), *node.args)
+        return node.with_args(*map(compared, node.args)) if node.op in ("and", "or") else node
+
+    return apply("Piecewise", *map(compared, parts))
+
+
 def _conjunction(formula: "Formula", atoms: Atoms) -> list[Node]:
     parts = [part for part in split(atoms, ",", ";", r"\and") if part]
     if any(part[0].text == r"\dots" for part in parts):
@@ -189,7 +200,7 @@ def cases(formula: "Formula", atom: Atom) -> Node:
             raise formula.fault("expected a condition such as x > 0", row[0])
     if not parts:
         raise formula.fault("these cases are empty", atom)
-    return apply("Piecewise", *parts)
+    return piecewise(*parts)
 
 
 def trimmed(atoms: Atoms) -> list[Atom]:

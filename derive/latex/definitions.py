@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from gatheory.derive.document import InputError, Place
 from gatheory.derive.latex.atoms import Atoms, letters, split
 from gatheory.derive.latex.calls import INDICES, LETTER_FUNCTIONS, function_ahead
-from gatheory.derive.latex.conditions import all_of
+from gatheory.derive.latex.conditions import all_of, piecewise
 from gatheory.derive.latex.formula import Formula
-from gatheory.derive.latex.names import Name, differentiated, read_name
+from gatheory.derive.latex.names import Name, Symbols, differentiated, read_name
 from gatheory.derive.latex.scope import Scope, Side, written
-from gatheory.derive.syntax import Node, apply, name
+from gatheory.derive.syntax import Node, name
 
 # An equation for Φ(x) that has one of these is about the usual function; any other defines one.
 _USUAL = {
@@ -28,11 +28,13 @@ def read_head(formula: Formula, body: Atoms, scope: Scope) -> Node | None:
     try:
         if formula.at("") and found.key in ("e", "pi"):
             return name(symbols.note(found)) if formula.read(body).free else None
-        if not formula.at("(") or (order and stem in {*scope.functions, *LETTER_FUNCTIONS}):
+        if not formula.at("(") or (order and stem in {*symbols.functions, *LETTER_FUNCTIONS}):
             return None
         parameters = [formula.read(part) for part in split(formula.enclosed(), ",")]
         keys = {parameter.text for parameter in parameters if parameter.op == "name"}
         if not formula.at("") or len(keys) < len(parameters):
+            return None
+        if _is_value(found.key, keys, body, scope):
             return None
         symbols.bare |= keys
         is_built_in = stem in LETTER_FUNCTIONS and stem not in symbols.functions
@@ -48,6 +50,15 @@ def read_head(formula: Formula, body: Atoms, scope: Scope) -> Node | None:
     return Node("call", tuple(parameters), symbols.note(found))
 
 
+def _is_value(function: str, keys: set[str], body: Atoms, scope: Scope) -> bool:
+    """Whether f(a) is the value of f at a defined name, and no formula in a parameter a."""
+    defined = {key for key in keys if scope.definition(scope.named(key))}
+    inside = Symbols(declared=scope.symbols.declared)
+    inside.survey(body if defined else ())
+    old = scope.document.definitions.get(scope.functions.get(function, ""))
+    return bool(defined - inside.bare or (old and defined - set(map(written, old.parameters))))
+
+
 def define(
     scope: Scope,
     raw: Node,
@@ -61,8 +72,9 @@ def define(
     symbols, free = scope.symbols, scope.expand(body.node).free
     if body.unknown:
         return None
-    value = apply("Piecewise", body.node, all_of(list(conditions))) if conditions else body.node
-    if raw.op == "call" and raw.text in symbols.functions and all(a.op == "name" for a in raw.args):
+    value = piecewise(body.node, all_of(list(conditions))) if conditions else body.node
+    is_open = all(a.op == "name" and not scope.definition(scope.named(a.text)) for a in raw.args)
+    if raw.op == "call" and raw.text in symbols.functions and is_open:
         parameters = tuple(scope.resolve(arg, place).node for arg in raw.args)
         others = free - {parameter.text for parameter in parameters}
         if not any(scope.may_vary(written(k), p.text, "Sum") for k in others for p in raw.args):

@@ -56,6 +56,7 @@ class Formula(Cursor):
         self.symbols = symbols
         self.nesting: int = outer.nesting if outer else 0
         self.integrated: list[str] = outer.integrated if outer else []  # for [F]_a^b
+        self.is_side: bool = outer.is_side if outer else False  # and no condition or regime
         self.bars = self.integrals = 0  # how many of each are open
         self.reaching: set[str] = set()  # bound by an operator that no bracket has ended
 

@@ -196,7 +196,7 @@ class _Gatherer:
             function, variable = variable, self._argument(token)
         if self._next_is("{"):
             raise InputError(f"{token.text} is read with one variable only", token.place)
-        d = replace(atom, text=UPRIGHT_D)
+        d = replace(atom, text=r"\partial" if atom.text == r"\pdv" else UPRIGHT_D)
         return replace(atom, text=r"\frac", args=((d, *raised, *function), (d, *variable, *raised)))
 
     def _atoms(self, token: Token) -> Iterator[Atom]:

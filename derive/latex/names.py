@@ -86,6 +86,7 @@ class Symbols:
     bare: set[str] = field(default_factory=set)  # seen with no bracket after them, in this display
     seen: set[str] = field(default_factory=set)  # likewise, in any display
     called: set[str] = field(default_factory=set)  # seen as functions, as in p(t)
+    totals: set[str] = field(default_factory=set)  # the x of each d/dx in this display, not ∂/∂x
     functions: set[str] = field(default_factory=set)  # those that are defined
     names: dict[str, Name] = field(default_factory=dict)
 
@@ -140,7 +141,7 @@ def at_argument(cursor: Cursor, symbols: Symbols) -> bool:
 
 def differentiated(key: str) -> tuple[str, int]:
     """The function that f'' or a dotted f would be a derivative of, and the order."""
-    dotted = re.fullmatch(r"(d?)dot\{(\w+)\}(_\w+)?", key)
+    dotted = re.fullmatch(r"(d*)dot\{(.+?)\}(_.+)?", key)
     if dotted:
         return dotted[2] + (dotted[3] or ""), 1 + len(dotted[1])
     return key.rstrip("'"), len(key) - len(key.rstrip("'"))

@@ -25,8 +25,9 @@ def _words(pattern: str, ending: str = r"\b") -> re.Pattern[str]:
 # In the text of a passage, $3$ stands for its fourth formula.
 _ITEM = rf"((?:{FILLER} )*)\$(\d+)\$((?: (?:is|are|be)(?: {FILLER}\b)+)?)"
 _STANDING = "let|assum(?:e|ing)|suppose|fix|take"
+_LASTING = f"{_STANDING}|rates?|parameters?|constants?"  # as in "at rate $r > 0$"
 _CONDITIONS = _words(
-    rf"(?P<cue>{_STANDING}|for|if|when|whenever|where|with|provided|given|since|because|as|at|in"
+    rf"(?P<cue>{_LASTING}|for|if|when|whenever|where|with|provided|given|since|because|as|at|in"
     rf"|using|taking|setting|putting|substituting) {_ITEM}(?:(?:,|,? and|,? or) {_ITEM})*",
     "",
 )
@@ -34,6 +35,8 @@ _OPENING = re.compile(
     r"\W*((and|now|then|thus|hence|so|also|next|here|we|valid|which holds),? )*", re.I
 )
 _CONTRAST = _words("not|but|unless|except|whereas|example|instance|general|equality|fails?")
+_GENERAL = _words(r"general\w*|arbitrary|always|regardless")
+_THROUGHOUT = _words("throughout|henceforth|from (?:now|here) on|in what follows")
 _NAMES = r"defin\w+|denot\w+|where|here|writ(?:e|ing)|abbreviat\w+"
 _DEFINES = _words(
     rf"(?P<firmly>{_NAMES})|(?P<loosely>let|with|set|setting|put|putting|substitut\w+|introduc\w+)"
@@ -64,19 +67,23 @@ class Narrative:
     # Each definition says whether its words would suit no special case, such as "let y = 2x".
     definitions: list[tuple[Atoms, bool]] = field(default_factory=list)
     conditions: list[Atoms] = field(default_factory=list)
+    lasting: list[Atoms] = field(default_factory=list)  # conditions for later displays too
+    is_general: bool = False  # whether the display is said to hold without those
     regimes: list[Atoms] = field(default_factory=list)
     purpose: Literal["", "posits", "solves", "concludes"] = ""
 
 
 def narrative(before: Sequence[Token], after: Sequence[Token], is_first: bool) -> Narrative:
     found, formulas = Narrative(), list[Sequence[Token]]()
-    paragraphs = [_sentences(text) for text in _text(before, formulas).split("\n")]
-    tail, _ = _tail(_sentences(_text(after, formulas).partition("\n")[0])[0])
+    paragraphs = [_sentences(text) for text in marked_text(before, formulas).split("\n")]
+    tail, _ = _tail(_sentences(marked_text(after, formulas).partition("\n")[0])[0])
     if not is_first:
         _, paragraphs[0][0] = _tail(paragraphs[0][0])
     *earlier, lead = paragraphs[-1]
     for sentence in [*(sentence for sentences in paragraphs for sentence in sentences), tail]:
         found.definitions += _definitions(sentence, formulas)
+        found.lasting += _lasting(sentence, formulas)
+    found.is_general = bool(_GENERAL.search(lead))
     standing = [s for s in earlier if re.match(rf"{_OPENING.pattern}({_STANDING})\b", s, re.I)]
     for sentence in [*standing, lead, tail]:
         contrast = _CONTRAST.search(sentence)
@@ -99,7 +106,7 @@ def narrative(before: Sequence[Token], after: Sequence[Token], is_first: bool) -
     return found
 
 
-def _text(tokens: Sequence[Token], formulas: list[Sequence[Token]]) -> str:
+def marked_text(tokens: Sequence[Token], formulas: list[Sequence[Token]]) -> str:
     """The words, with a line for each paragraph. The formulas among them go to the list."""
     parts, start = [], None
     for index, token in enumerate(tokens):
@@ -169,6 +176,17 @@ def _listed(phrase: str, formulas: list[Sequence[Token]]) -> list[list[Atom]]:
     if " or " in phrase and found:
         return [[a for atoms in found for a in (Atom(r"\or", atoms[0].place), *atoms)][1:]]
     return found
+
+
+def _lasting(sentence: str, formulas: list[Sequence[Token]]) -> list[list[Atom]]:
+    """The ranges that it sets. A value, as in "take $x = 0$", is only a passing case."""
+    if _CONTRAST.search(sentence) or "contradiction" in sentence:
+        return []
+    phrases = [m[0] for m in _CONDITIONS.finditer(sentence) if re.match(_LASTING, m["cue"], re.I)]
+    if _THROUGHOUT.search(sentence):
+        phrases = re.split(r"\b(?:if|when|then|so)\b", sentence)[:1]
+    listed = (atoms for phrase in phrases for atoms in _listed(phrase, formulas))
+    return [atoms for atoms in listed if not outside(atoms, "=", *ARROWS)]
 
 
 def _definitions(sentence: str, formulas: list[Sequence[Token]]) -> Iterator[tuple[Atoms, bool]]:

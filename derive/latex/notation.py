@@ -42,6 +42,10 @@ def _written_out(node: Node) -> Node:
     return node
 
 
+def _innermost(node: Node) -> Node:
+    return _innermost(node.args[0]) if node.op == "Derivative" else node
+
+
 def _expressions(document: Document) -> Iterable[Node]:
     yield from (given.condition for given in document.givens)
     for definition in document.definitions.values():
@@ -68,6 +72,10 @@ class Notation:
         nodes = [node for expression in expressions for node in expression.walk()]
         heads = {FUNCTION_HEADS[node.op] for node in nodes if node.op in FUNCTION_HEADS}
         self._tell_apart({node.text for node in nodes if node.op == "name"}, heads)
+        self._varied: dict[Node, set[Node]] = {}  # a body -> the variables of its derivatives
+        for node in nodes:
+            if node.op == "Derivative":
+                self._varied.setdefault(_innermost(node), set()).add(node.args[1])
         self._plain = {tex for key, tex in self.variables.items() if key not in self.definitions}
         self._parameters = {n.text: tuple(a.text for a in n.args) for n in nodes if n.op == "hole"}
         self._parameters |= {key: found.parameters for key, found in self.definitions.items()}
@@ -410,12 +418,20 @@ class Notation:
             return box
         return replace(box, height=max(box.height, 0 if small else 2))
 
+    def _is_partial(self, derivative: Node) -> bool:
+        """Whether its body is a function of several arguments, or is also varied in another."""
+        body = _innermost(derivative)
+        calls = (part for part in body.walk() if part.op == "call")
+        has_several = any(sum(bool(arg.free) for arg in call.args) > 1 for call in calls)
+        return has_several or len(self._varied.get(body, ())) > 1
+
     def _derivative(self, node: Node, small: bool) -> Box:
         body, variable = node.args[:2]
         order = "" if node.text == "1" else f"^{{{node.text}}}"
         bound = self.name(variable.text)
         bound = f"{{{bound}}}" if order and re.search("['^]", bound) else bound
-        top, bottom = glyphs(rf"\mathrm{{d}}{order}"), glyphs(rf"\mathrm{{d}}{bound}{order}")
+        d = r"\partial " if self._is_partial(node) else r"\mathrm{d}"
+        top, bottom = glyphs(d.strip() + order), glyphs(f"{d}{bound}{order}")
         inside = self.box(body, small)
         bare = _is_tight(body) or (body.op in ("div", "Integral", "Derivative") and not small)
         return row(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gatheory.derive.document import Document, Given, InputError, Place, Unread
-from gatheory.derive.latex import calculus
+from gatheory.derive.latex import calculus, dependence
 from gatheory.derive.latex.atoms import Atoms, split, tex
 from gatheory.derive.latex.chains import Chain, chains
 from gatheory.derive.latex.displays import Directive, Display, scan, source
@@ -39,11 +39,16 @@ def read_tex(path: Path) -> Document:
     """Read every display of a LaTeX file. What cannot be read without guessing becomes Unread."""
     document = Document(str(path))
     draft = _Draft(Claims(Scope(document)))
-    for item in scan(list(Expander(path))):
+    items, scope = scan(list(Expander(path))), draft.claims.scope
+    last_shown = dependence.shown(items)
+    scope.vary(last_shown)
+    for index, item in enumerate(items):
         if isinstance(item, Unread):
             draft.claims.enter("", [item])
         elif isinstance(item, Directive):
             draft.direct(item)
+            if item.keyword == "forget":  # only what came before it
+                scope.vary(pair for pair, last in last_shown.items() if last > index)
         else:
             draft.read(item)
     if draft.orders:
@@ -109,6 +114,7 @@ class _Draft:
             if not (found := read_name(cursor, claims.scope.symbols)) or not cursor.at(""):
                 raise InputError("forget takes names, with commas between them", place)
             claims.scope.forget(found.key, place.line)
+            claims.ranges.forget(found.key)
             claims.premises = [p for p in claims.premises if found.key not in map(written, p.names)]
 
     def _state(self, keyword: str, atoms: Atoms, place: Place) -> None:
@@ -140,6 +146,9 @@ class _Draft:
         for directive in display.directives:
             self.direct(directive, directive.start.line)
         orders, self.orders, claims, place = self.orders, [], self.claims, display.start.place
+        said = narrative(display.before, display.after, is_first=not claims.display)
+        claims.ranges.update(lasting := [p for atoms in said.lasting for p in claims.cited(atoms)])
+        claims.scope.ranged.update(*(p.condition.free for p in lasting if p.condition))
         if any(order.keyword == "skip" for order in orders):
             self.skipped = True
             return
@@ -151,7 +160,6 @@ class _Draft:
         except InputError as error:
             claims.enter("", [Unread(source(display.tokens), error.cause, error.place or place)])
             return
-        said = narrative(display.before, display.after, is_first=not claims.display)
         claims.open_display(atoms)
         for definition in said.definitions:
             self._define_in_prose(*definition)

@@ -4,7 +4,7 @@ A claim is checked. A definition or a model equation is assumed. What could be e
 tentative: it is checked, but a counterexample makes it `unread` with a question, not `refuted`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -79,9 +79,13 @@ def role(
     if left.unknown or right.unknown:
         known = right.node if left.unknown else left.node
         is_plain = known.op == "name" or not scope.expand(known).free  # as in Σ p_i = 1
+        if known.op != "name" and scope.unsettled & (left.node.free | right.node.free):
+            return found if found.defines else Role()  # it is about an earlier formula
         if found.defines or (found.kind == "assumption" and not left.node.free & right.node.free):
             return found
-        is_model = is_plain and not (left.unknown and right.unknown)
+        is_model = is_plain and not (
+            left.unknown and (right.unknown or known.free & left.node.free)
+        )
         return Role("assumption", "model equation") if is_model else Role()
     known_names = (scope.expand(equation).free for equation in earlier)
     is_covered = not scope.expand(apply("=", left.node, right.node)).free.difference(*known_names)
@@ -96,6 +100,14 @@ def role(
     if found.kind == "claim" and purpose == "solves":
         return _TO_SOLVE
     return found
+
+
+def is_consequence(left: Side, right: Side, scope: Scope) -> bool:
+    """Whether it differentiates a formula and names nothing new, as dp/dt = F would."""
+    known = scope.symbols.seen | scope.opaque | scope.expand(left.node).free
+    new = [key for key in right.node.free if written(key) not in known and "dot{" not in key]
+    is_named = right.node.op == "name" and right.node.text not in scope.expand(left.node).free
+    return bool(left.unworked) and not (new or is_named)
 
 
 def later_role(left: Node, relation: str, right: Node, scope: Scope) -> Role:
@@ -131,7 +143,8 @@ def _by_shape(left: Node, relation: str, right: Node, scope: Scope) -> Role:
     wide_left, wide_right = scope.expand(left), scope.expand(right)
     if relation != "=":
         return _inequality(left, relation, right, scope)
-    if not ((old := scope.definition(left)) and _is_head(left)):
+    is_value = any(map(scope.definition, left.args))  # f(a), where a has a definition
+    if is_value or not ((old := scope.definition(left)) and _is_head(left)):
         return _equation(left, right, scope)
     where = f"{written(old.name)} was defined on line {old.place.line}"
     if any(part.text == left.text and part.op == left.op for part in right.walk()):
@@ -164,6 +177,14 @@ def _is_head(node: Node) -> bool:
     return all(arg.op == "name" for arg in node.args) and len(set(node.args)) == len(node.args)
 
 
+def _is_evaluation(left: Node, named: Set[str], pinned: Set[str], scope: Scope) -> bool:
+    """Whether it works out an integral, or f(0), in known names, and so fixes no constant."""
+    known = scope.symbols.declared | scope.ranged
+    if _has_binder(left):
+        return set(map(written, named)) <= known | scope.symbols.seen
+    return left.op == "call" and set(map(written, pinned)) <= known
+
+
 def _equation(left: Node, right: Node, scope: Scope) -> Role:
     wide_left, wide_right = scope.expand(left), scope.expand(right)
     if left.op == "name" and not scope.definition(left):
@@ -190,7 +211,7 @@ def _equation(left: Node, right: Node, scope: Scope) -> Role:
     )
     is_apart = not wide_left.free & wide_right.free
     if pinned and (is_apart or gives or (own_left and own_right)):
-        if _has_binder(left) and not (gives or own_right):
+        if _is_evaluation(left, own_right | (pinned if gives else set()), pinned, scope):
             return Role("tentative", f"it may be an equation for {_listed(frozenset(pinned))}")
         return Role("assumption", "model equation")
     if len(pinned) > 1 or (own_left and own_right) or (is_apart and _is_polynomial(wide_left)):

@@ -5,12 +5,13 @@ everywhere, so such a definition gets a name of its own, such as `t_c@41` for th
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from gatheory.derive.document import Definition, Document, Given, InputError, Place, expand
 from gatheory.derive.latex.calculus import ANTIDERIVATIVE
 from gatheory.derive.latex.calls import LETTER_FUNCTIONS
+from gatheory.derive.latex.dependence import UNNAMED
 from gatheory.derive.latex.names import Name, Symbols, differentiated
 from gatheory.derive.latex.notation import Notation
 from gatheory.derive.syntax import BINDERS, Node, apply, name
@@ -23,10 +24,15 @@ class Side:
     node: Node
     unknown: str = ""  # why it has no value that could be checked
     doubt: str = ""  # why a counterexample to it might be no fault of the author's
+    unworked: str = ""  # why a derivative in it, of something with a formula, has no value
 
 
 def written(key: str) -> str:
     return re.sub(r"@\d+'*", "", key)
+
+
+def _unstated(other: str, key: str) -> str:
+    return f"how {written(other)} depends on {key} is not stated"
 
 
 def is_partial(node: Node) -> bool:
@@ -42,7 +48,9 @@ class Scope:
     functions: dict[str, str] = field(default_factory=dict)
     used: set[str] = field(default_factory=set)  # by a checked step, so not free to define
     opaque: set[str] = field(default_factory=set)  # values of unknown functions, such as p(t)
-    varying: set[tuple[str, str]] = field(default_factory=set)  # (p, t) once dp/dt is seen
+    varying: dict[str, set[str]] = field(default_factory=dict)  # p -> t, if dp/dt is anywhere
+    unsettled: set[str] = field(default_factory=set)  # given a formula that could not be used
+    ranged: set[str] = field(default_factory=set)  # given a lasting range by the prose
     lets: list[Given] = field(default_factory=list)  # with names as written
 
     def expand(self, node: Node) -> Node:
@@ -76,9 +84,20 @@ class Scope:
         self.release(key, line)
         self.functions.pop(key, None)
         self.lets = [given for given in self.lets if key not in given.condition.free]
-        self.varying = {pair for pair in self.varying if key not in pair}
-        for known in (self.symbols.declared, self.symbols.functions, self.symbols.called):
+        self.varying = {k: causes - {key} for k, causes in self.varying.items() if k != key}
+        symbols = self.symbols
+        for known in (
+            symbols.declared,
+            symbols.functions,
+            symbols.called,
+            self.unsettled,
+            self.ranged,
+        ):
             known.discard(key)
+
+    def vary(self, pairs: Iterable[tuple[str, str]]) -> None:
+        for key, cause in pairs:
+            self.varying.setdefault(key, set()).add(cause)
 
     def define(self, head: Node, body: Node, place: Place, origin: str) -> Node:
         """Enter a definition, and return its left side under its new name."""
@@ -88,6 +107,7 @@ class Scope:
         is_taken = key in self.document.definitions or (key in self.used and not parameters)
         names[key] = own = self._fresh(key, place.line) if is_taken or key in names else key
         self._spell(own)
+        self.unsettled.discard(key)
         self.used.update(parameters)
         if not parameters:
             self.symbols.declared.add(key)
@@ -145,6 +165,8 @@ class Scope:
         if node.op == "name":
             if re.fullmatch(r".+\(.*\)", node.text):
                 self.opaque.add(node.text)
+            if node.text.startswith(("dot{", "ddot{")):
+                self._note_unworked(differentiated(node.text)[0], side)
             return self._spell(bound.get(node.text) or self.variables.get(node.text, node.text))
         if node.op in (*BINDERS, ANTIDERIVATIVE):
             return self._binder(node, bound, side, place)
@@ -173,11 +195,17 @@ class Scope:
                 body = apply(LETTER_FUNCTIONS[stem], variable)
             if body.op != "call" or self.definition(body):
                 self.used.add(variable.text)
+                self.symbols.totals.add(own_key := written(variable.text))
+                for other in sorted(self.expand(body).free - {variable.text}):
+                    if self._is_shown_to_vary(written(other), own_key, "Derivative"):
+                        side.unknown = side.unworked = _unstated(other, own_key)
                 return Node("Derivative", (body, variable, *args), str(order))
+        if order:
+            self._note_unworked(stem, side)
         head = self.symbols.names[key]
         if head.spelling.startswith(r"\operatorname") and key not in self.symbols.functions:
             side.unknown = f"unknown function {key}"
-        self.varying.update((key, variable) for arg in args for variable in arg.free)
+        self.vary((key, variable) for arg in args for variable in arg.free)
         self._spell(key)
         call = Node("call", tuple(args), key)
         if any(part.op == ANTIDERIVATIVE for part in call.walk()):
@@ -185,6 +213,10 @@ class Scope:
         keys = {part.text for part in call.walk() if part.op in ("name", "call")}
         spelling = Notation({k: self.document.spellings[k] for k in keys}).box(call, True).tex
         return self._opaque(Name(str(call), spelling, head.mentions), call)
+
+    def _note_unworked(self, key: str, side: Side) -> None:
+        if key in self.symbols.functions | self.unsettled or self.definition(self.named(key)):
+            side.unworked = f"how the terms of {key} vary is not stated"
 
     def _rate(self, derivative: Node) -> Node:
         """A variable for dp/dt, where p has no formula."""
@@ -225,24 +257,40 @@ class Scope:
         free = wide.free
         if node.op == "Derivative" and variable.text not in free and free:
             if body.op == "name":
-                self.varying.add((written(body.text), key))
+                self.vary([(written(body.text), key)])
+                self._note_unworked(written(body.text), side)
                 return self._rate(result)
-            side.unknown = f"how {written(min(free))} depends on {key} is not stated"
+            side.unknown = _unstated(min(free), key)
         if any(is_partial(part) and variable.text in part.args[1].free for part in wide.walk()):
             side.doubt = f"a definition in it holds only for some {key}"
         for other in sorted(free - {variable.text}):
             if other in tied or self.may_vary(written(other), key, node.op):
-                side.unknown = f"how {written(other)} depends on {key} is not stated"
+                side.unknown = _unstated(other, key)
+        if node.op == "Derivative" and not (body.text in self.opaque and wide == body):
+            side.unworked = side.unworked or side.unknown
         return result
+
+    def _causes(self, key: str) -> set[str]:
+        """All that it varies with, directly or through others."""
+        found, pending = set[str](), [key, differentiated(key)[0]]
+        while pending:
+            fresh = self.varying.get(pending.pop(), set()) - found
+            found |= fresh
+            pending += fresh
+        return found
+
+    def _is_shown_to_vary(self, other: str, key: str, op: str) -> bool:
+        causes = self._causes(other)
+        if op == "Derivative" and key in self.symbols.totals:  # both may follow a third name
+            return bool(causes & {key, UNNAMED, *self._causes(key)})
+        return key in causes or (UNNAMED in causes and op != "Derivative" and key in ("x", "t"))
 
     def may_vary(self, other: str, key: str, op: str) -> bool:
         symbols = self.symbols
         is_smooth = op in ("Integral", "Derivative", ANTIDERIVATIVE)
-        if (other, key) in self.varying or (
+        if self._is_shown_to_vary(other, key, op) or (
             other in self.functions and other not in symbols.declared
         ):
-            return True
-        if op == "Derivative" and {f"{other}'", f"dot{{{other}}}"} & symbols.bare:
             return True
         if is_smooth and other in symbols.declared and other not in self.opaque:
             return False  # a declared μ_x is one number; a declared a_k is still a sequence

@@ -12,9 +12,9 @@ from gatheory.derive.latex.definitions import define, read_head
 from gatheory.derive.latex.formula import Formula
 from gatheory.derive.latex.names import mentioned
 from gatheory.derive.latex.narrative import Narrative
-from gatheory.derive.latex.premises import Premise, context, tacit
-from gatheory.derive.latex.roles import Role, is_identity, later_role, role, stated
-from gatheory.derive.latex.scope import Scope, Side, is_partial
+from gatheory.derive.latex.premises import Premise, Ranges, context, tacit
+from gatheory.derive.latex.roles import Role, is_consequence, is_identity, later_role, role, stated
+from gatheory.derive.latex.scope import Scope, Side, is_partial, written
 from gatheory.derive.latex.signs import NO_REGIME, read_sign, restated, to_last_term
 from gatheory.derive.syntax import Node, apply
 
@@ -39,6 +39,7 @@ class Claims:
 
     scope: Scope
     premises: list[Premise] = field(default_factory=list)  # assumed, but defining nothing
+    ranges: Ranges = field(default_factory=Ranges)
     labels: set[str] = field(default_factory=set)
     last_side: Atoms = ()  # for a display that opens with a relation sign
     last_step: Premise | None = None  # for one that opens with ⇒
@@ -50,10 +51,27 @@ class Claims:
     def conditions(self, atoms: Atoms, place: Place) -> list[Node]:
         return conditions.read(self.formula(atoms, place), atoms)
 
+    def cited(self, atoms: Atoms) -> Iterator[Premise]:
+        place = atoms[0].place
+        try:
+            sides = [self.scope.resolve(c, place) for c in self.conditions(atoms, place)]
+        except InputError:
+            sides = [Side(Node("true"), unknown="it was not read")]
+        if not sides:  # "for all real x" sets no bound, but may lift an earlier one
+            yield from (
+                Premise(Node("true"), place, letters=frozenset([k])) for k in mentioned(atoms)
+            )
+        for side in sides:
+            # A false identity must not become a condition under which a false step is proved.
+            if not (side.unknown or is_identity(side.node, self.scope)):
+                yield Premise(side.node, place)
+            elif letters := mentioned(atoms):
+                yield Premise(None, place, letters=letters)
+
     def open_display(self, atoms: Atoms) -> None:
         symbols = self.scope.symbols
         symbols.seen |= symbols.bare
-        symbols.bare = set()
+        symbols.bare, symbols.totals = set(), set()
         symbols.survey(atoms)
         self.display += 1
         self.premises = [premise for premise in self.premises if premise.until >= self.display]
@@ -111,7 +129,9 @@ class _Links:
             self.sides = [fault] * len(self.sources)
         else:
             self.sides = self._parsed()
-        self.cited = [p for atoms in [*said.conditions, *chain.reasons] for p in self._cited(atoms)]
+        self.cited = [
+            p for atoms in [*said.conditions, *chain.reasons] for p in claims.cited(atoms)
+        ]
         self.antecedent = claims.last_step if chain.is_implied else None
         self.cited += [self.antecedent] if self.antecedent else []
 
@@ -120,19 +140,6 @@ class _Links:
 
     def _resolved(self, node: Node) -> Node:
         return self.scope.resolve(node, self.place).node
-
-    def _cited(self, atoms: Atoms) -> Iterator[Premise]:
-        place = atoms[0].place
-        try:
-            sides = [self.scope.resolve(c, place) for c in self.claims.conditions(atoms, place)]
-        except InputError:
-            sides = [Side(Node("true"), unknown="it was not read")]
-        for side in sides:
-            # A false identity must not become a condition under which a false step is proved.
-            if not (side.unknown or is_identity(side.node, self.scope)):
-                yield Premise(side.node, place)
-            elif letters := mentioned(atoms):
-                yield Premise(None, place, letters=letters)
 
     def _defined_as(self, index: int) -> Atoms:
         """What the side would stand for, if it is in the place of a definition's head."""
@@ -149,7 +156,7 @@ class _Links:
         integrated: list[str] = []
         for index, atoms in enumerate(self.sources):
             formula = self.claims.formula(atoms, self.signs[max(index - 1, 0)].place)
-            formula.integrated = integrated
+            formula.integrated, formula.is_side = integrated, True
             body = self._defined_as(index)
             try:
                 head = body and read_head(formula.inner(atoms), body, self.scope)
@@ -187,6 +194,7 @@ class _Links:
 
     def _unsettle(self, head: Node, place: Place) -> None:
         """After a definition that was not understood, an earlier one may no longer hold."""
+        self.scope.unsettled.add(head.text)
         if head.op == "call":
             self.scope.functions.pop(head.text, None)
         elif head.op == "name":
@@ -241,8 +249,10 @@ class _Links:
             variable, point = scope.named(regime.name).text, self._resolved(regime.point)
             step = replace(step, regime=Regime(variable, point, regime.side))
         names = scope.expand(apply("=", left.node, right.node)).free
-        cited = [*self.cited, *(self._cited(sign.reason) if sign.reason else ())]
+        cited = [*self.cited, *(self.claims.cited(sign.reason) if sign.reason else ())]
         premises = [p for p in (*self.claims.premises, *cited) if p.bears_on(names)]
+        shown = names | left.node.free | right.node.free
+        premises += [p for p in self._ranges(shown, premises) if p.bears_on(shown)]
         found = self._role(left, relation, right, keywords, opens, premises)
         unknown = left.unknown or right.unknown
         # An assumption may hold terms of unknown value, but none of unknown meaning.
@@ -262,7 +272,15 @@ class _Links:
             head = found.defines == "right"
             define(scope, raw[head], sides[not head], place, self.label)
         doubt = self.chain.doubts.get(index) or sign.doubt or left.doubt or right.doubt or doubt
+        if (freed := [key for key in names if "@" in key]) and not any(map(_has_call, raw)):
+            doubt = doubt or f"{written(min(freed))} has had more than one meaning"
         return self._checked(step, found, doubt, premises)
+
+    def _ranges(self, names: frozenset[str], premises: Sequence[Premise]) -> list[Premise]:
+        own = [*premises, *(Premise(self._resolved(c), self.place) for c in self.conditions)]
+        names = names.union(*(self.scope.expand(p.condition).free for p in own if p.condition))
+        stated = [premise for premise in own if not premise.names]  # not the equations above
+        return self.claims.ranges.near(names, self.scope).beside(stated, self.said.is_general)
 
     def _role(
         self,
@@ -291,7 +309,10 @@ class _Links:
             if (premise.names and premise.display < self.claims.display)
             or premise is self.antecedent
         ]
-        return role(left, relation, right, self.scope, purpose, earlier)
+        found = role(left, relation, right, self.scope, purpose, earlier)
+        if found.kind == "assumption" and is_consequence(left, right, self.scope):
+            raise InputError(left.unworked)
+        return found
 
     def _checked(self, step: Step, found: Role, doubt: str, premises: Sequence[Premise]) -> Step:
         givens = context(apply("=", step.left, step.right), premises, self.scope, step.place)
@@ -332,6 +353,10 @@ class _Links:
             premise = Premise(whole, place, self.label, names, display=claims.display, until=until)
             claims.premises.append(premise)
         return step
+
+
+def _has_call(node: Node) -> bool:
+    return any(part.op == "call" for part in node.walk())
 
 
 def _raised(side: Node | InputError) -> Node:

@@ -143,3 +143,16 @@ def test_results_typeset_in_a_notebook(notes, built_in):
     assert r"\sqrt{x^{2}} &= x" in refuted._repr_latex_()
     assert "refuted at x = " in refuted._repr_latex_()
     assert "x < 1" in refuted._repr_latex_()
+
+
+@pytest.mark.parametrize(
+    ("text", "partials"),
+    [
+        (r"\[ f(x) = ax \] \[ f'(x) = a \]", 0),
+        (r"\[ u(x, t) = xt \] \[ \pdv{u}{x} = t \]", 2),
+        (r"\[ C = xt \] \[ \pdv{C}{x} = t \] \[ \pdv{C}{t} = x \]", 4),
+    ],
+)
+def test_a_derivative_in_one_of_several_variables_is_partial(text, partials, tmp_path):
+    (path := tmp_path / "draft.tex").write_text(text)
+    assert to_latex([check_file(path, timeout=60)]).count(r"\partial") == partials

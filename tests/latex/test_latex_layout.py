@@ -107,7 +107,7 @@ def test_a_false_identity_is_not_taken_for_a_model(equation, steps):
         (r"\[ 2x = x \] for $x < 0$ or $x > 1$.", ["2*x = x | x < 0 or x > 1"]),
         (r"\[ 2x = x \] when $x > 0$, and \[ 3x = x \]", ["2*x = x | x > 0", "3*x = x"]),
         (r"For $x > 0$, \[ 2x = x \] Also \[ 3x = x \]", ["2*x = x | x > 0", "3*x = x"]),
-        ("Let $x > 0$.\n\nLater, \\[ 2x = x \\]", ["2*x = x"]),
+        ("Let $x > 0$.\n\nLater, \\[ 2x = x \\]", ["2*x = x | x > 0"]),
         (r"\[ 2x \le x \] with equality when $x = 0$.", ["2*x <= x"]),
         (r"For $x = 0$ this is easy, but we claim \[ 2x = x \]", ["2*x = x"]),
         (r"The bound, tight at $x = 0$, is \[ 2x \le x \]", ["2*x <= x"]),
@@ -121,6 +121,7 @@ def test_a_false_identity_is_not_taken_for_a_model(equation, steps):
         (r"Let $g(t) = t^2$. \[ g'(t) = t \]", ["assume g(t) = t^2", "Derivative(g(t), t) = t"]),
         (r"If $y = 2x$ we stop. Next \[ xy = y \]", ["x*y = y"]),
         (r"Where $q = \foo p$, \[ pq = p \]", ["maybe p*q = p"]),
+        (r"\[ 2x = x \quad\text{for } x > \int z dz \]", ["unread"]),
         # Regimes
         (r"For large $n$, \[ n + 1 \approx n \]", ["n + 1 ~ n as n -> oo"]),
         (r"\[ e^x \approx 1 + x \quad (x \ll 1) \]", ["maybe exp(x) - 1 ~ x as x -> 0"]),
