@@ -16,7 +16,7 @@ from gatheory.derive.latex.premises import Premise, Ranges, context, tacit
 from gatheory.derive.latex.roles import Role, is_consequence, is_identity, later_role, role, stated
 from gatheory.derive.latex.scope import Scope, Side, is_partial, written
 from gatheory.derive.latex.signs import NO_REGIME, read_sign, restated, to_last_term
-from gatheory.derive.syntax import Node, apply
+from gatheory.derive.syntax import BINDERS, Node, apply
 
 _ADVICE = (
     "Mark it `% gatheory: assume` if it is a definition or a model, or else `% gatheory: claim`"
@@ -272,7 +272,7 @@ class _Links:
             head = found.defines == "right"
             define(scope, raw[head], sides[not head], place, self.label)
         doubt = self.chain.doubts.get(index) or sign.doubt or left.doubt or right.doubt or doubt
-        if (freed := [key for key in names if "@" in key]) and not any(map(_has_call, raw)):
+        if (freed := [key for key in names if "@" in key]) and not _has(raw, "call"):
             doubt = doubt or f"{written(min(freed))} has had more than one meaning"
         return self._checked(step, found, doubt, premises)
 
@@ -352,11 +352,13 @@ class _Links:
             names = (found.defines and scope.expand(sides[head].node).free) or names
             premise = Premise(whole, place, self.label, names, display=claims.display, until=until)
             claims.premises.append(premise)
+            if step.relation == "=" and not found.defines and not _has(raw, *BINDERS):
+                scope.vary([(written(key), self.label) for key in names])  # as on x² + y² = 1
         return step
 
 
-def _has_call(node: Node) -> bool:
-    return any(part.op == "call" for part in node.walk())
+def _has(nodes: Sequence[Node], *ops: str) -> bool:
+    return any(part.op in ops for node in nodes for part in node.walk())
 
 
 def _raised(side: Node | InputError) -> Node:

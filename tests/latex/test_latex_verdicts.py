@@ -51,6 +51,9 @@ def test_a_name_shown_anywhere_to_vary_is_not_held_fixed(evidence, order, steps)
     ("text", "expected"),
     [
         (RATE, "proved"),
+        (r"\[ x^2 + y^2 = r^2 \] \[ \frac{d}{dx}(y^2 + x) = 1 \]", "unread"),
+        (r"\[ PV = nRT \] \[ \frac{\partial}{\partial T}(nRT) = nR \]", "proved"),
+        (r"\[ \frac{dp}{dt} = sp \] \[ \frac{d}{dp}(sp) = s \]", "proved"),
         (r"Here $y$ is not a function of $t$. " + RATE, "proved"),
         (r"\[ \dot y = 3 \]" + U + r"\[ \frac{du}{dt} = 6y + 1 \]", "unread"),
         (r"\[ \dot y = 3 \] \[ \int_0^1 y \, dt = y \]", "unread"),
