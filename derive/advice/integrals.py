@@ -80,6 +80,8 @@ def propose(span: Span, context: Context) -> Iterator[object]:
     yield from _by_parts(span.of(body), interior)
     if not (span.low.is_infinite ^ span.high.is_infinite):
         centre = S.Zero if span.low.is_infinite else (span.low + span.high) / 2
+        if centre.is_Rational and centre.q > 10**6:
+            return  # exp(centre) would be a generator of a vast degree
         mean = interior.simplify(body + span.of(body).at(2 * centre - x))
         if mean.count(x) < body.count(x) or mean.count_ops() < body.count_ops():
             yield Reflection(centre)

@@ -53,6 +53,8 @@ def propose(goal: Fact, context: Context, depth: int) -> Iterator[object]:
         yield from _two_sides(goal, context)
     if e.has(Total) or (goal.op == "=" and not e.has(*_FLATTENED)) or (depth and e.has(Area)):
         return
+    if any(step.free_symbols for step in e.atoms(Floor)):
+        return  # what follows needs a derivative
     divisor = _divisor(goal, context)
     if divisor is not None:
         yield Divide(divisor)
