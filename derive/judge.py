@@ -19,7 +19,7 @@ from gatheory.derive.kernel.solver import impossible
 from gatheory.derive.patience import at_most
 from gatheory.derive.repairs import repair_sympy
 from gatheory.derive.results import Outcome
-from gatheory.derive.search import crossings, hunt, mend, ranges
+from gatheory.derive.search import crossings, descent, hunt, mend, ranges
 from gatheory.derive.search.points import Point
 from gatheory.derive.search.trial import Finding, Trial
 from gatheory.derive.syntax import Node, TooLargeError, number
@@ -106,7 +106,9 @@ class _Case:
             return
         trial = Trial(statement.relation_of(step, setting), setting)
         first = list(islice(trial.sampler(hunt.kinks(trial)).simple(), 12))
-        found = self._search(trial, first if trial.sides else first[:3], thorough=not trial.sides)
+        found = self._search(
+            trial, first if trial.sides else first[:3], not trial.sides, PRECISIONS[:2]
+        )
         if trial.lacks_closed_form and not found:
             suspect = (p for p in first[:2] if trial.roughly(p).kind == "doubtful")
             found = self._search(trial, suspect, thorough=True)
@@ -115,7 +117,7 @@ class _Case:
             try:
                 with at_most(self.seconds * PROOF_SHARE):
                     proof = prove(trial.claim, setting)
-                yield self._proved(proof, trial)
+                yield self._proved(proof, trial, [point for point, _ in found])
                 return
             except OpenError as error:
                 obstacle = str(error)
@@ -156,22 +158,27 @@ class _Case:
             yield self._search(trial, hunt.long_ranges(trial), thorough=True)
 
     def _search(
-        self, trial: Trial, points: Iterable[Point], thorough: bool
+        self,
+        trial: Trial,
+        points: Iterable[Point],
+        thorough: bool,
+        bits: tuple[int, ...] = PRECISIONS[:3],
     ) -> list[tuple[Point, Finding]]:
         """Try points until one fails or time is short."""
         found = []
         for point in points:
-            finding = trial.thoroughly(point) if thorough else trial.quickly(point, PRECISIONS[:3])
+            finding = trial.thoroughly(point) if thorough else trial.quickly(point, bits)
             if thorough or finding.kind != "unknown":
                 found.append((point, finding))
             if finding.kind == "fails" or self._left() < 0:
                 break
         return found
 
-    def _proved(self, proof: Proof, trial: Trial) -> Outcome:
+    def _proved(self, proof: Proof, trial: Trial, tried: Sequence[Point] = ()) -> Outcome:
         """A proof stands once some point meets the givens, and numbers do not contradict it."""
         sampler = trial.sampler()
-        points = list(islice(sampler.simple(), 4)) or [*sampler.solved(), *sampler.wild(100)][:2]
+        points = list(tried[3:4] or islice(sampler.simple(), 4))  # those tried need no repeat
+        points = points or [*sampler.solved(), *sampler.wild(100)][:2]
         if not points:
             return Outcome("undecided", _NO_POINT)
         checks = [trial.quickly(point) for point in points]
@@ -207,6 +214,9 @@ class _Case:
             if finding.kind == "doubtful":
                 reason = f"probably false: estimates of the sides differ {self._at(trial, point)}"
                 return Outcome("undecided", reason, None, finding.left, finding.right)
+            if descent.touches(trial, point):
+                near = ", ".join(f"{x} = {float(value):.10g}" for x, value in point.items())
+                return Outcome("undecided", f"probably false: the sides seem to meet near {near}")
         held = {tuple(p.items()): f.digits for p, f in found if f.kind == "holds"}
         blind = any(f.kind == "unknown" and hunt.is_plain(p) for p, f in found)
         if not held or blind or (len(held) < 3 and found[0][0] and self._left() < 0):

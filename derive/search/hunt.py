@@ -5,13 +5,12 @@ from contextlib import suppress
 from itertools import islice
 
 import sympy
-from flint import arb
 from sympy import Abs, Expr, Integer, Rational, S, Symbol, cos, exp, sin
 
-from gatheory.derive.kernel.balls import enclose
 from gatheory.derive.kernel.facts import Fact, OpenError
-from gatheory.derive.kernel.functions import BySign, Floor, Held, derivative
-from gatheory.derive.search.points import Point, Sampler, height, rational_near
+from gatheory.derive.kernel.functions import BySign, Floor, derivative
+from gatheory.derive.search import descent
+from gatheory.derive.search.points import Point, height, rational_near
 from gatheory.derive.search.trial import Trial
 
 WILD_POINTS = 250
@@ -72,8 +71,7 @@ def awkward_points(trial: Trial) -> Iterator[Point]:
         for x in sampler.order:
             values = [Integer(10) ** 1000] if x.is_integer else _FAR
             yield from filter(sampler.admits, (start | {x: s * v} for v in values for s in (1, -1)))
-    if trial.claim.op not in ("=", "!="):
-        yield from _tightest(trial, sampler)
+    yield from descent.tightest(trial, sampler)
 
 
 def long_ranges(trial: Trial) -> Iterator[Point]:
@@ -97,51 +95,6 @@ def _near_misses(trial: Trial, n: Symbol) -> Iterator[int]:
                     digits = sympy.continued_fraction_iterator(abs(rational_near(slope)))
                     for fraction in islice(sympy.continued_fraction_convergents(digits), 45):
                         yield from (fraction.q, 2 * fraction.q, fraction.q + 1)
-
-
-def _tightest(trial: Trial, sampler: Sampler) -> Iterator[Point]:
-    """Walk downhill, from the points where an inequality has least to spare."""
-    if trial.sides is None or (gap := trial.sides.left - trial.sides.right).has(
-        Held, S.Infinity, S.NegativeInfinity
-    ):
-        return
-    gap = gap if trial.claim.op[0] == ">" else -gap
-
-    def margin(point: Point) -> arb:
-        value = arb(enclose(gap, point, 400))
-        return value.mid() if value.is_finite() else arb("inf")
-
-    def moves(point: Point, step: Expr) -> Iterator[Point]:
-        for x, value in point.items():
-            size = step * (abs(value) or 1)
-            yield from (
-                point | {x: value + sign * (sympy.ceiling(size) if x.is_integer else size)}
-                for sign in (1, -1)
-            )
-
-    starts = [
-        p for p in sampler.take(40) if all(v.is_Rational and height(v) < 30 for v in p.values())
-    ]
-    ranked = sorted(starts, key=margin)
-    for point in ranked[:2] + ranked[2 :: len(ranked) // 4 + 1]:
-        step, least = S.Half, margin(point)
-        for _ in range(260):
-            lower = (
-                (m, p) for p in moves(point, step) if (m := margin(p)) < least and sampler.admits(p)
-            )
-            least, moved = next(lower, (least, None))
-            point, step = (
-                (point, step / 2)
-                if moved is None
-                else ({x: _trimmed(v) for x, v in moved.items()}, step)
-            )
-            if least < 0:
-                break
-        yield from filter(sampler.admits, [point])
-
-
-def _trimmed(value: Expr) -> Expr:
-    return value.limit_denominator(2**200)
 
 
 def is_plain(point: Point) -> bool:

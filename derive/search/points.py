@@ -85,6 +85,7 @@ def is_tractable(e: Expr, point: Point) -> bool:
     return not any(abs(enclose(u, point, 80)) > 4000 for u in sizes)
 
 
+@lru_cache(maxsize=4096)
 def height(value: Expr) -> float:
     """How far from simple a value is."""
     if value in SIMPLE:

@@ -156,3 +156,7 @@ def test_true_identities_are_never_refuted_and_false_ones_never_proved(identity,
     givens = ["x > 0", "y > 0", "n integer >= 1"]
     assert check(f"{left} = {right}", givens).verdict != "refuted"
     assert check(f"{left} = {corruption.format(right)}", givens).verdict != "proved"
+
+
+def test_a_strict_inequality_whose_sides_touch_is_not_supported():
+    assert check("3*sin(x) + 4*cos(x) < 5", timeout=30).verdict == "undecided"
