@@ -261,7 +261,7 @@ class _Reader:
             body = parser.expression()
             self.variables |= body.free - set(parameters)
             self.declare(key, len(parameters), place)
-        if any(node.op == "hole" for node in body.walk()):
+        if body.has("hole"):
             raise InputError("a ? belongs in a claim, as `= ?name(arguments)`", place)
         givens = self.block.givens if self.block else tuple(self.document.givens)
         origin = self.block.label if self.block else ""

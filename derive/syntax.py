@@ -79,6 +79,9 @@ class Node:
         for arg in self.args:
             yield from arg.walk()
 
+    def has(self, *ops: str) -> bool:
+        return any(part.op in ops for part in self.walk())
+
     @cached_property
     def free(self) -> frozenset[str]:
         """The names that no binder captures."""

@@ -36,7 +36,7 @@ def _call(definition: Definition) -> Node:
 
 
 def is_closed(node: Node) -> bool:
-    return not any(part.op in (*BINDERS, "call", "hole") for part in node.walk())
+    return not node.has(*BINDERS, "call", "hole")
 
 
 def _conditions(givens: Iterable[Given], definitions: Mapping[str, Definition]) -> tuple[Node, ...]:

@@ -9,5 +9,6 @@ normal, context     equality by polynomial reduction; what is known at a place i
 series, limits      expansions at infinity, and what follows from them
 certificates        all that an advisor may propose; tables holds the cited results
 integrals, sums     the checks of those certificates; also recurrences and relations
-meaning, proof      from a written step to its proof
+meaning, calculus   what a written expression means
+proof               from a written step to its proof
 """

@@ -28,7 +28,7 @@ MAX_REMEMBERED = 2000
 
 
 def has_binder(node: Node) -> bool:
-    return any(part.op in BINDERS for part in node.walk())
+    return node.has(*BINDERS)
 
 
 class Calculus(Meaning):

@@ -239,7 +239,7 @@ def _operand(formula: "Formula", variables: set[str], sign: Atom) -> Node:
     start, factors = formula.position, formula.factors()
     atoms = formula.atoms[start : formula.position]
     is_closed = atoms[0].text in ("(", "[", r"\{") or len(split(atoms, r"\cdot", r"\times")) > 1
-    later = [f for f in factors[1:] if f.free & variables or any(n.op == "call" for n in f.walk())]
+    later = [f for f in factors[1:] if f.free & variables or f.has("call")]
     is_slashed = is_closed and len(split(atoms, "/")) > 1
     if is_slashed or (later and (is_closed or any(f.op == "Derivative" for f in later))):
         raise formula.fault("how far does this derivative reach? Add brackets", sign)
@@ -271,8 +271,8 @@ def evaluated(formula: "Formula", body: Node) -> Node:
 
 def _value(body: Node, variable: Node, point: Node, lower: bool) -> Node:
     """An improper integral's end stands for a limit: [x ln x] from 0."""
-    if any(node.op == "oo" for node in point.walk()):
+    if point.has("oo"):
         return Node("Limit", (body, variable, point), "+-")
-    if lower and point == number(0) and any(node.op == "log" for node in body.walk()):
+    if lower and point == number(0) and body.has("log"):
         return Node("Limit", (body, variable, point), "+")
     return apply("Subs", body, variable, point)

@@ -192,7 +192,7 @@ class _Writer:
         heads = [self.notation.equations(definition)[0][0] for definition in derived]
         comments = derivation.directives(wanted, [*nodes, *heads], derived, self.notation)
         # Read back, a name should stand for its result, and not for the calculus that led there.
-        is_hard = any(part.op in BINDERS for node in nodes for part in node.walk())
+        is_hard = any(node.has(*BINDERS) for node in nodes)
         is_table = bool(_TABLE.fullmatch(result.claim.label)) and len(lines) > 1
         restated = is_table or (is_hard and not comments.endswith("skip\n"))
         after = derivation.stated(derived, self.notation) if restated else []

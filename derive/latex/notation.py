@@ -384,7 +384,7 @@ class Notation:
         return tex if is_apart else f"{{{tex}}}"
 
     def _approach(self, variable: Node, point: Node, side: str) -> Box:
-        if side == "+-" or any(part.op == "oo" for part in point.walk()):
+        if side == "+-" or point.has("oo"):
             return row(self.box(variable), r" \to ", self.box(point, True))
         return row(self.box(variable), r" \to ", self._base(point, True), f"^{{{side}}}")
 

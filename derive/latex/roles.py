@@ -42,10 +42,6 @@ def _is_pinned(node: Node, key: str) -> bool:
     return node.op in _ONE_TO_ONE and not is_zero and any(_is_pinned(arg, key) for arg in node.args)
 
 
-def _has_binder(node: Node) -> bool:
-    return any(part.op in BINDERS for part in node.walk())
-
-
 def _is_polynomial(node: Node) -> bool:
     """A sum of monomials, with nothing to multiply out."""
     plain = ("mul", "neg", "pow", "name", "number")
@@ -131,7 +127,7 @@ def is_identity(relation: Node, scope: Scope) -> bool:
 
 
 def _sets_to_zero(left: Node, right: Node, scope: Scope) -> bool:
-    is_evaluation = any(part.op in ("Integral", "Sum", "Product", "Limit") for part in left.walk())
+    is_evaluation = left.has("Integral", "Sum", "Product", "Limit")
     return right.text == "0" and bool(scope.expand(left).free) and not is_evaluation
 
 
@@ -151,7 +147,7 @@ def _by_shape(left: Node, relation: str, right: Node, scope: Scope) -> Role:
         return Role("tentative", where)
     if wide_right.free - wide_left.free:
         return Role("assumption", "new definition", "left")
-    if _has_binder(wide_left) and not _has_binder(wide_right):
+    if wide_left.has(*BINDERS) and not wide_right.has(*BINDERS):
         return Role()
     defines: Literal["left", ""] = "left" if wide_right.free == wide_left.free else ""
     return Role("tentative", where, defines, is_restatement=True)
@@ -180,7 +176,7 @@ def _is_head(node: Node) -> bool:
 def _is_evaluation(left: Node, named: Set[str], pinned: Set[str], scope: Scope) -> bool:
     """Whether it works out an integral, or f(0), in known names, and so fixes no constant."""
     known = scope.symbols.declared | scope.ranged
-    if _has_binder(left):
+    if left.has(*BINDERS):
         return set(map(written, named)) <= known | scope.symbols.seen
     return left.op == "call" and set(map(written, pinned)) <= known
 

@@ -272,7 +272,7 @@ class _Links:
             head = found.defines == "right"
             define(scope, raw[head], sides[not head], place, self.label)
         doubt = self.chain.doubts.get(index) or sign.doubt or left.doubt or right.doubt or doubt
-        if (freed := [key for key in names if "@" in key]) and not _has(raw, "call"):
+        if (freed := [key for key in names if "@" in key]) and not apply("=", *raw).has("call"):
             doubt = doubt or f"{written(min(freed))} has had more than one meaning"
         return self._checked(step, found, doubt, premises)
 
@@ -352,13 +352,9 @@ class _Links:
             names = (found.defines and scope.expand(sides[head].node).free) or names
             premise = Premise(whole, place, self.label, names, display=claims.display, until=until)
             claims.premises.append(premise)
-            if step.relation == "=" and not found.defines and not _has(raw, *BINDERS):
+            if step.relation == "=" and not found.defines and not apply("=", *raw).has(*BINDERS):
                 scope.vary([(written(key), self.label) for key in names])  # as on x² + y² = 1
         return step
-
-
-def _has(nodes: Sequence[Node], *ops: str) -> bool:
-    return any(part.op in ops for node in nodes for part in node.walk())
 
 
 def _raised(side: Node | InputError) -> Node:

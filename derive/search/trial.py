@@ -197,7 +197,7 @@ class Trial:
     def _infinite(self, left: Expr, right: Expr, point: Point) -> Finding:
         if infinite_claim_holds(self.claim, left, right):
             return Finding("holds")
-        limits = any(node.op == "Limit" for node in self.claim.walk())
+        limits = self.claim.has("Limit")
         if limits and infinite_order(left, right) in SIGNS[self.claim.op]:
             return UNKNOWN  # many would accept "the limit is above 1" of one that is infinite
         infinite = [
