@@ -1,11 +1,19 @@
 """The givens of a document: written out, and checked not to contradict each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gatheory.derive import worker
 from gatheory.derive.dependencies import Dependencies
 from gatheory.derive.document import Given, InputError, Place, Step, bearing_on, expand
 from gatheory.derive.syntax import Node, TooLargeError, apply
+
+
+def contradict(conditions: Sequence[Node], timeout: float) -> bool:
+    """True only if the kernel shows that no point meets them all."""
+    try:
+        return bool(worker.run("gatheory.derive.judge:contradict", conditions, timeout=timeout))
+    except TimeoutError:
+        return False  # no step is proved until a point is found that meets them
 
 
 class Givens:
@@ -62,10 +70,4 @@ class Givens:
             fresh = [given for given in fresh if id(given) not in members]
 
     def _contradict(self, givens: list[Given]) -> bool:
-        try:
-            conditions = [given.condition for given in givens]
-            return bool(
-                worker.run("gatheory.derive.judge:contradict", conditions, timeout=self.timeout)
-            )
-        except TimeoutError:
-            return False  # no step is proved until a point is found that meets them
+        return contradict([given.condition for given in givens], self.timeout)

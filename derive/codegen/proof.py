@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from gatheory.derive import worker
 from gatheory.derive.codegen.library import meaning
 from gatheory.derive.codegen.terms import UNDEFINED, Term, from_node, negation, to_node, variable
 from gatheory.derive.document import Claim, Document, Given, Place, Step
+from gatheory.derive.givens import contradict
 from gatheory.derive.syntax import BINDERS, Node
 from gatheory.derive.verify import proves, verify
 
@@ -88,7 +88,7 @@ def _by_kernel(a: Term, b: Term, givens: tuple[Term, ...], seconds: float) -> bo
         if proves(to_node(a), to_node(b), stated(facts), seconds):
             return True
     # A branch may supply a limit, at a point where the formula itself is undefined.
-    return any(given.op == "=" for given in givens) and _contradict(stated(givens), seconds)
+    return any(given.op == "=" for given in givens) and contradict(stated(givens), seconds)
 
 
 def _weakened(given: Term) -> list[Term]:
@@ -99,13 +99,6 @@ def _weakened(given: Term) -> list[Term]:
         case (("<" | "<="), Term(op="name"), Term(op="number", value=bound)) if bound > 1:
             return []
     return [given]
-
-
-def _contradict(givens: Sequence[Node], seconds: float) -> bool:
-    try:
-        return bool(worker.run("gatheory.derive.judge:contradict", givens, timeout=seconds))
-    except TimeoutError:
-        return False
 
 
 def _taking(term: Term, test: Term, side: int) -> Term:

@@ -155,21 +155,25 @@ def _integral(span: Span, bits: int, checker: Checker) -> Ball:
         return value.real + rest
 
 
-def _is_bounded(e: Expr, x: Symbol, low: Expr, high: Expr) -> bool:
+def _throughout(e: Expr, x: Symbol, low: Expr, high: Expr) -> arb:
+    """A ball around every value of e on the range."""
     hull = arb(evaluate(low, {})).union(arb(evaluate(high, {})))
-    return bool(arb(evaluate(e, {x: hull})).is_finite())
+    return arb(evaluate(e, {x: hull}))
+
+
+def _is_bounded(e: Expr, x: Symbol, low: Expr, high: Expr) -> bool:
+    return bool(_throughout(e, x, low, high).is_finite())
 
 
 def _sliver(span: Span, checker: Checker) -> Ball:
     """A ball around zero that holds the integral over a tiny range beside a singular end."""
-    x, region = span.x, integrals.inside(span, Context())
-    hull = arb(evaluate(span.low, {})).union(arb(evaluate(span.high, {})))
+    region = integrals.inside(span, Context())
     scale, singular = arb(0, 1), S.One
     for factor in Mul.make_args(span.body):
         if isinstance(factor, sin):
             singular *= Size(factor.args[0])
-        elif _is_bounded(factor, *span[1:]):
-            scale *= evaluate(factor, {x: hull})
+        elif (ball := _throughout(factor, *span[1:])).is_finite():
+            scale *= ball
         elif not region.holds(within(factor, S.NegativeOne, S.One, strict=False)):
             singular *= Size(factor)
     with suppress(OpenError):

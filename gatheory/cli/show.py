@@ -21,7 +21,7 @@ def show(
 
     Example: gatheory show miller-goldberg:8
     """
-    from gatheory.cli.verdicts import plain_table, print_derivation, print_errata
+    from gatheory.cli.verdicts import as_json, plain_table, print_derivation, print_errata
     from gatheory.derive.sources import BUILT_IN, check_sources, load
 
     if source is None:
@@ -40,10 +40,7 @@ def show(
         return
     (report,) = check_sources([source], timeout)
     if json:
-        results, errata = (
-            [item.as_json() for item in items] for items in (report.results, report.errata)
-        )
-        print_json({"results": results, "errata": errata})
+        print_json(as_json([report]))
         return
     for result in report.results:
         print_derivation(result, report.document)

@@ -37,6 +37,13 @@ def _say(text: str | Text, indent: int = 0) -> None:
     )
 
 
+def as_json(reports: Sequence[Report]) -> dict[str, object]:
+    return {
+        "results": [result.as_json() for report in reports for result in report.results],
+        "errata": [erratum.as_json() for report in reports for erratum in report.errata],
+    }
+
+
 def print_verdicts(reports: Sequence[Report], checks: Sequence[Check]) -> None:
     if papers := [report for report in reports if report.document.built_in]:
         console().print(_results_table(papers))

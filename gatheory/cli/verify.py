@@ -30,7 +30,7 @@ def verify(
 
     Example: gatheory verify --claim "sqrt(x^2) = x" --given "x > 0"
     """
-    from gatheory.cli.verdicts import print_verdicts
+    from gatheory.cli.verdicts import as_json, print_verdicts
     from gatheory.crosschecks import checks_for
     from gatheory.derive.api import claim_document
     from gatheory.derive.sources import select
@@ -51,13 +51,7 @@ def verify(
         ]
         checks = [check() for check in bar.track(checks_for(reports), description="Cross-checking")]
     if json:
-        print_json(
-            {
-                "results": [result.as_json() for report in reports for result in report.results],
-                "errata": [erratum.as_json() for report in reports for erratum in report.errata],
-                "checks": [check.as_json() for check in checks],
-            }
-        )
+        print_json(as_json(reports) | {"checks": [check.as_json() for check in checks]})
     else:
         print_verdicts(reports, checks)
     raise typer.Exit(exit_code(reports, checks, strict))
